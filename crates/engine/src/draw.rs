@@ -1,0 +1,101 @@
+//! What the engine wants on the screen. The renderer makes a picture of it.
+
+use glam::{Affine3A, Vec3};
+use heapless::Vec;
+
+/// Most models of a map.
+pub const MAX_MODELS: usize = 256;
+/// Most sprites in one picture.
+pub const MAX_SPRITES: usize = 64;
+
+/// Red, green and blue.
+pub type Colour = [u8; 3];
+
+/// One picture.
+#[derive(Clone, Debug, Default)]
+pub struct DrawList {
+    /// The view of the loaded map. Without one the picture is black.
+    pub view: Option<View>,
+    /// The models that are hidden or away from their place. The rest are drawn as imported.
+    pub poses: Vec<Pose, MAX_MODELS>,
+    /// The characters.
+    pub sprites: Vec<Sprite, MAX_SPRITES>,
+    /// How far the picture has faded to black: 0 not at all, 255 wholly.
+    pub fade: u8,
+}
+
+/// The camera and the air that it looks through.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    /// Where the camera is. Y is up.
+    pub eye: Vec3,
+    /// What it looks at.
+    pub target: Vec3,
+    /// The angle from the top of the picture to the bottom, in radians.
+    pub field_of_view: f32,
+    /// The colour behind everything.
+    pub sky: Colour,
+    /// The light on lit materials.
+    pub light: Light,
+    /// The fog on all but translucent materials.
+    pub fog: Option<Fog>,
+}
+
+/// One sun, and light from all sides.
+#[derive(Clone, Copy, Debug)]
+pub struct Light {
+    /// Unit vector toward the sun.
+    pub direction: Vec3,
+    /// What the sun adds to a surface that faces it.
+    pub sun: Colour,
+    /// What every surface gets.
+    pub ambient: Colour,
+}
+
+/// Fog that thickens evenly with depth.
+#[derive(Clone, Copy, Debug)]
+pub struct Fog {
+    /// Its colour.
+    pub colour: Colour,
+    /// The depth at which it begins.
+    pub start: f32,
+    /// The depth at which it hides everything.
+    pub end: f32,
+}
+
+/// A change to one model of the map.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    /// Its index in the scenery.
+    pub model: u16,
+    /// What moves it, with its pivot as the origin. `None` hides it.
+    pub transform: Option<Affine3A>,
+}
+
+/// A character: an upright card that faces the camera.
+#[derive(Clone, Copy, Debug)]
+pub struct Sprite {
+    /// Its index among the game's sprites.
+    pub sprite: u16,
+    /// The index of its animation.
+    pub animation: u16,
+    /// Ticks since the animation began.
+    pub ticks: u32,
+    /// Where its feet are.
+    pub position: Vec3,
+    /// How far the card has turned, in radians: 0 as drawn, pi mirrored.
+    pub turn: f32,
+    /// Where its shadow falls.
+    pub shadow: Option<Shadow>,
+}
+
+/// A dark disc on the ground.
+#[derive(Clone, Copy, Debug)]
+pub struct Shadow {
+    /// Its centre.
+    pub position: Vec3,
+    /// The ground's unit normal.
+    pub normal: Vec3,
+    /// Its radius.
+    pub radius: f32,
+}

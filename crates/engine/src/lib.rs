@@ -1,0 +1,6 @@
+//! Diorama's game logic, the same on the host and on the console.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod draw;

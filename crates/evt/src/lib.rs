@@ -1,0 +1,3 @@
+//! The EVT script machine.
+
+#![no_std]

@@ -1,0 +1,19 @@
+//! Every ROM layout of Diorama, defined once for its writer and its reader.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod mesh;
+pub mod rdp;
+pub mod scenery;
+pub mod sprite;
+mod table;
+
+pub use table::{Malformed, Run, Table};
+
+/// Width of the picture in pixels.
+pub const SCREEN_WIDTH: u16 = 320;
+/// Height of the picture in pixels.
+pub const SCREEN_HEIGHT: u16 = 240;
+/// World units in one glTF metre. The player is about 37 units tall.
+pub const UNITS_PER_METRE: f32 = 25.0;

@@ -1,0 +1,109 @@
+//! What is drawn of a map: its models, materials and textures.
+
+use zerocopy::big_endian::{F32, U16, U32, U64};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use crate::{Malformed, Run, Table};
+
+/// The start of the asset. Cluster data, textures and palettes lie anywhere after it.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C, align(4))]
+pub struct Header {
+    /// The lowest corner of the cube that vertex positions count from, in world units.
+    ///
+    /// All models share one cube, so those that touch in the source touch on the screen.
+    pub origin: [F32; 3],
+    /// The side of that cube.
+    pub side: F32,
+    /// In the order of their generated constants.
+    pub models: Table<Model>,
+    /// Sorted by material, with translucent ones last.
+    pub parts: Table<Part>,
+    /// Indexed by [`Part::clusters`].
+    pub clusters: Table<Cluster>,
+    /// Indexed by [`Part::material`].
+    pub materials: Table<Material>,
+    /// Indexed by [`Material::commands`].
+    pub commands: Table<U64>,
+}
+
+/// A named object that scripts can move or hide. Its vertices are in world space.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C, align(4))]
+pub struct Model {
+    /// The point that it turns about, in world units.
+    pub pivot: [F32; 3],
+}
+
+/// The triangles of one model that share a material.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C, align(4))]
+pub struct Part {
+    /// Index of its model.
+    pub model: U16,
+    /// Index of its material.
+    pub material: U16,
+    /// Its clusters.
+    pub clusters: Run,
+}
+
+/// Where one [cluster](crate::mesh) lies, in the asset and in space.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C, align(4))]
+pub struct Cluster {
+    /// Bytes from the start of the asset.
+    pub offset: U32,
+    /// Number of its triangle blocks.
+    pub triangle_blocks: U16,
+    /// Number of its vertex blocks.
+    pub vertex_blocks: U16,
+    /// Lowest position of its vertices on each axis.
+    pub low: [U16; 3],
+    /// Highest position of its vertices on each axis.
+    pub high: [U16; 3],
+}
+
+/// How a part's triangles are coloured.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C, align(4))]
+pub struct Material {
+    /// RDP commands that set modes, combiner and tile 0, with every sync that they need.
+    ///
+    /// The address in a `SetTextureImage` counts from the start of the asset.
+    pub commands: Run,
+    /// 1 if the scene's light shades it, 0 if vertex colours show as they are.
+    pub lit: u8,
+    /// 1 if its back is drawn too.
+    pub two_sided: u8,
+    /// 1 if shade alpha is the vertices' opacity, 0 if it is the amount of fog.
+    pub translucent: u8,
+    /// Zero.
+    pub padding: u8,
+}
+
+/// A scenery asset, read in place.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the tables of `Header`")]
+pub struct Scenery<'a> {
+    pub header: &'a Header,
+    pub models: &'a [Model],
+    pub parts: &'a [Part],
+    pub clusters: &'a [Cluster],
+    pub materials: &'a [Material],
+    pub commands: &'a [U64],
+}
+
+impl<'a> Scenery<'a> {
+    /// Finds the tables of `asset`.
+    pub fn read(asset: &'a [u8]) -> Result<Self, Malformed> {
+        let (header, _) = Header::ref_from_prefix(asset).map_err(|_| Malformed)?;
+        Ok(Self {
+            header,
+            models: header.models.read(asset)?,
+            parts: header.parts.read(asset)?,
+            clusters: header.clusters.read(asset)?,
+            materials: header.materials.read(asset)?,
+            commands: header.commands.read(asset)?,
+        })
+    }
+}

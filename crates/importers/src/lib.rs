@@ -1,0 +1,1 @@
+//! Turns a maker's files into Diorama's ROM layouts.

@@ -1,0 +1,1 @@
+//! Diorama's procedural macros.

@@ -1,0 +1,1 @@
+//! Finds the mistakes in RDP commands that only a console would show.

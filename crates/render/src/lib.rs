@@ -1,0 +1,4 @@
+//! Turns a draw list into commands for Diorama's microcode.
+
+#![no_std]
+#![forbid(unsafe_code)]

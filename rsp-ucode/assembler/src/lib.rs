@@ -1,0 +1,1 @@
+//! An assembler for the Nintendo 64's RSP.

@@ -1,0 +1,4 @@
+//! Diorama's RSP microcode.
+
+#![no_std]
+#![forbid(unsafe_code)]
