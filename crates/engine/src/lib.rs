@@ -4,3 +4,6 @@
 #![forbid(unsafe_code)]
 
 pub mod draw;
+mod pad;
+
+pub use pad::{Buttons, Pad};

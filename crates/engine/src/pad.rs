@@ -1,0 +1,66 @@
+//! A controller, as the game sees it in one tick.
+
+use bitflags::bitflags;
+
+bitflags! {
+    /// The buttons, in the order of the first two bytes of a controller's joybus reply.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Buttons: u16 {
+        /// The blue button: jump, confirm.
+        const A = 1 << 15;
+        /// The green button.
+        const B = 1 << 14;
+        /// The trigger under the stick.
+        const Z = 1 << 13;
+        /// The red button.
+        const START = 1 << 12;
+        /// Up on the cross.
+        const UP = 1 << 11;
+        /// Down on the cross.
+        const DOWN = 1 << 10;
+        /// Left on the cross.
+        const LEFT = 1 << 9;
+        /// Right on the cross.
+        const RIGHT = 1 << 8;
+        /// The left shoulder.
+        const L = 1 << 5;
+        /// The right shoulder.
+        const R = 1 << 4;
+        /// The upper yellow button.
+        const C_UP = 1 << 3;
+        /// The lower yellow button.
+        const C_DOWN = 1 << 2;
+        /// The left yellow button.
+        const C_LEFT = 1 << 1;
+        /// The right yellow button.
+        const C_RIGHT = 1;
+    }
+}
+
+/// What a controller holds. The default is one that nobody touches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Pad {
+    /// The buttons that are down.
+    pub buttons: Buttons,
+    /// The stick: right is positive, and a real one reaches about 80.
+    pub x: i8,
+    /// The stick: up is positive.
+    pub y: i8,
+}
+
+impl Pad {
+    /// Reads the four bytes of a controller's joybus reply.
+    pub const fn from_bytes([high, low, x, y]: [u8; 4]) -> Self {
+        Self {
+            buttons: Buttons::from_bits_truncate(u16::from_be_bytes([high, low])),
+            x: x.cast_signed(),
+            y: y.cast_signed(),
+        }
+    }
+
+    /// The four bytes that a controller would reply.
+    pub const fn to_bytes(self) -> [u8; 4] {
+        let [high, low] = self.buttons.bits().to_be_bytes();
+        [high, low, self.x.cast_unsigned(), self.y.cast_unsigned()]
+    }
+}
