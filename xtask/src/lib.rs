@@ -1,1 +1,19 @@
-//! Builds, runs and tests Diorama games.
+//! Builds, runs and tests Diorama games: the `diorama` program, as a library for its own tests.
+
+mod cli;
+
+use std::path::Path;
+
+pub use cli::main;
+
+/// The folder that holds the kernel, the console's target description and the linker scripts.
+pub fn engine_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("this package is a folder of the workspace")
+}
+
+/// The folder of the sample game.
+pub fn sample_game() -> std::path::PathBuf {
+    engine_root().join("games/lantern-hollow")
+}

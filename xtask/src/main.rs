@@ -1,3 +1,5 @@
-//! The `diorama` command.
+//! The `diorama` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    diorama_cli::main()
+}

@@ -1,0 +1,71 @@
+//! The command line: its commands, the choice of game, and how a failure is shown.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, Subcommand};
+
+/// The file that makes a folder a game.
+const MANIFEST: &str = "game.toml";
+
+/// Builds, runs and tests paper-cut-out RPGs for the Nintendo 64.
+#[derive(Parser)]
+#[command(name = "diorama", version)]
+struct Cli {
+    /// The game's folder [default: the game in the current folder, else the sample]
+    #[arg(long, global = true, value_name = "DIR")]
+    game: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Checks formatting and lints, then runs the host and emulator tests
+    Test,
+}
+
+impl Cli {
+    fn run(self) -> Result<()> {
+        let game = game_folder(self.game.as_deref())?;
+        match self.command {
+            Command::Test => anyhow::bail!("no tests for {}", game.display()),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name. Every failure is a message and status 1.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.run(),
+        Err(usage) => {
+            // A closed pipe is the reader's choice, and there is nowhere left to report it.
+            usage.print().ok();
+            return ExitCode::from(u8::from(usage.use_stderr()));
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The absolute path of the chosen game, else of the one around the current folder, else of the sample.
+fn game_folder(chosen: Option<&Path>) -> Result<PathBuf> {
+    let is_game = |folder: &Path| folder.join(MANIFEST).is_file();
+    if let Some(folder) = chosen {
+        ensure!(
+            is_game(folder),
+            "{} is not a game, as it has no {MANIFEST}\nhelp: give --game the folder that holds that file",
+            folder.display()
+        );
+        return Ok(folder.canonicalize()?);
+    }
+    let here = std::env::current_dir().context("cannot find the current folder")?;
+    let around = here.ancestors().find(|folder| is_game(folder));
+    Ok(around.map_or_else(crate::sample_game, Path::to_owned))
+}
