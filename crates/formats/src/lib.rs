@@ -3,6 +3,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+pub mod harness;
 pub mod layout;
 pub mod mesh;
 pub mod rdp;

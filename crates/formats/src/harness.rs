@@ -1,0 +1,58 @@
+//! What a test runner and the kernel say to each other.
+//!
+//! The runner appends a plan to a copy of the ROM, as big-endian words: the number of ticks, the
+//! payload's length in bytes, two words a tick (a pad's joybus reply, and [`Orders`]), and then the
+//! payload. The kernel answers with blocks of memory, each after a [`BlockHeader`].
+
+use zerocopy::big_endian::U32;
+use zerocopy::{Immutable, IntoBytes, KnownLayout, TryFromBytes};
+
+/// Bytes from the start of a plan to its first tick.
+pub const PLAN_HEADER_SIZE: u32 = 8;
+/// Bytes that a plan holds for each tick.
+pub const TICK_SIZE: u32 = 8;
+/// The byte before a [`BlockHeader`]. UTF-8 never has it, so a block may interrupt a line of the log.
+pub const BLOCK_MARK: u8 = 0xFF;
+
+bitflags::bitflags! {
+    /// What a plan asks of one tick.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Orders: u32 {
+        /// Use the plan's pad, not the controller.
+        const REPLAY = 1;
+        /// Draw as usual.
+        const DRAW = 1 << 1;
+        /// Publish this tick's picture.
+        const PICTURE = 1 << 2;
+    }
+}
+
+/// What a block holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoBytes, TryFromBytes, Immutable, KnownLayout)]
+#[repr(u8)]
+pub enum Kind {
+    /// A whole 16-bit framebuffer.
+    Picture,
+    /// The next commands that the RDP was given.
+    RdpCommands,
+    /// Nothing: the commands so far make one list.
+    RdpListEnd,
+    /// The game's state after its last tick.
+    Report,
+    /// Bytes that only a test understands.
+    Data,
+    /// Nothing: another tick has begun.
+    Tick,
+    /// Nothing: the program has ended.
+    Finished,
+}
+
+/// Announces a block.
+#[derive(Clone, Copy, Debug, IntoBytes, TryFromBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct BlockHeader {
+    /// What it holds.
+    pub kind: Kind,
+    /// Its size in bytes.
+    pub len: U32,
+}

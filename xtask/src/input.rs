@@ -1,0 +1,158 @@
+//! Input files: what the pad holds, tick by tick.
+//!
+//! The line `120 A x=80 y=0` holds A and that stick position from tick 120 until the next line.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use diorama_engine::{Buttons, Pad};
+
+/// A recording of one pad. The default is a pad that nobody touches.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Replay {
+    /// In rising order of tick.
+    changes: Vec<(u32, Pad)>,
+}
+
+impl Replay {
+    /// Reads an input file.
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = std::fs::read(path)
+            .with_context(|| format!("cannot read the input file {}", path.display()))?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        Self::parse(&path.display().to_string(), &text)
+    }
+
+    /// Reads the text of an input file, which errors call `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let mut replay = Self::default();
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        for (number, line) in (1..).zip(lines) {
+            replay
+                .add_line(line)
+                .with_context(|| format!("{name}:{number}"))?;
+        }
+        Ok(replay)
+    }
+
+    /// What the pad holds in a tick.
+    pub fn pad(&self, tick: u32) -> Pad {
+        let begun = self.changes.partition_point(|&(from, _)| from <= tick);
+        self.changes[..begun]
+            .last()
+            .map_or_else(Pad::default, |&(_, pad)| pad)
+    }
+
+    fn add_line(&mut self, line: &str) -> Result<()> {
+        let orders = line.split_once('#').map_or(line, |(orders, _)| orders);
+        let mut words = orders.split_whitespace();
+        let Some(first) = words.next() else {
+            return Ok(());
+        };
+        let Ok(tick) = first.parse() else {
+            bail!(
+                "{first:.40} is not a tick\nhelp: start each line with a whole number, as in `120 A x=80 y=0`, or with # for a comment"
+            );
+        };
+        if let Some(&(previous, _)) = self.changes.last() {
+            ensure!(
+                tick > previous,
+                "tick {tick} does not come after tick {previous}\nhelp: write one line a tick, in rising order"
+            );
+        }
+        self.changes.push((tick, parse_pad(words)?));
+        Ok(())
+    }
+}
+
+fn parse_pad<'a>(words: impl Iterator<Item = &'a str>) -> Result<Pad> {
+    let (mut buttons, mut x, mut y) = (Buttons::empty(), None, None);
+    for word in words {
+        let (axis, value) = match word.split_once('=') {
+            Some(("x" | "X", value)) => (&mut x, value),
+            Some(("y" | "Y", value)) => (&mut y, value),
+            _ => {
+                buttons |= parse_button(word)?;
+                continue;
+            }
+        };
+        let Ok(value) = value.parse() else {
+            bail!(
+                "{word:.40} is not a stick position\nhelp: give a whole number from -128 to 127; a real stick reaches about 80"
+            );
+        };
+        ensure!(
+            axis.replace(value).is_none(),
+            "{word:.40} sets an axis that this line has already set\nhelp: give x and y once each"
+        );
+    }
+    Ok(Pad {
+        buttons,
+        x: x.unwrap_or(0),
+        y: y.unwrap_or(0),
+    })
+}
+
+fn parse_button(word: &str) -> Result<Buttons> {
+    Buttons::from_name(&word.to_ascii_uppercase().replace('-', "_")).with_context(|| {
+        let names: Vec<_> = Buttons::all().iter_names().map(|(name, _)| name).collect();
+        format!(
+            "{word:.40} is neither a button nor an axis\nhelp: write x=N, y=N or one of {}",
+            names.join(" ")
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WALK: &str = "# There and back\n10 A x=80 y=-5\n\n20 # let go\n30 c-up Z\n";
+
+    #[test]
+    fn a_line_holds_until_the_next() {
+        let replay = Replay::parse("walk", WALK).unwrap();
+        let held = Pad {
+            buttons: Buttons::A,
+            x: 80,
+            y: -5,
+        };
+        let idle = Pad::default();
+        assert_eq!(
+            [9, 10, 19, 20].map(|tick| replay.pad(tick)),
+            [idle, held, held, idle]
+        );
+        assert_eq!(replay.pad(u32::MAX).buttons, Buttons::C_UP | Buttons::Z);
+    }
+
+    #[test]
+    fn files_from_any_editor_read_alike() {
+        let windows = format!("\u{feff}{}", WALK.replace('\n', "\r\n"));
+        let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let old_mac = WALK.replace('\n', "\r").replace(' ', "\t");
+        for bytes in [windows.into_bytes(), utf16, old_mac.into_bytes()] {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, bytes).unwrap();
+            assert_eq!(
+                Replay::read(file.path()).unwrap(),
+                Replay::parse("walk", WALK).unwrap()
+            );
+        }
+    }
+
+    #[test]
+    fn mistakes_name_the_line_the_cause_and_the_way_out() {
+        for (text, cause) in [
+            ("\nA", "walk:2: A is not a tick"),
+            ("-1", "walk:1: -1 is not a tick"),
+            ("5\r\n5 A", "walk:2: tick 5 does not come after tick 5"),
+            ("0 x=128", "walk:1: x=128 is not a stick position"),
+            ("0 y=1 y=2", "walk:1: y=2 sets an axis"),
+            ("0 jump", "walk:1: jump is neither a button nor an axis"),
+        ] {
+            let message = format!("{:#}", Replay::parse("walk", text).unwrap_err());
+            assert!(message.starts_with(cause), "{message}");
+            assert!(message.contains("\nhelp: "), "{message}");
+        }
+    }
+}
