@@ -96,8 +96,8 @@ pub enum Facing {
 impl Facing {
     /// All three, in the order of [`Cell::members`].
     pub const ALL: [Self; 3] = [Self::Floor, Self::Wall, Self::Ceiling];
-    /// The least y of a floor's unit normal: that of a slope of 50 degrees.
-    pub const FLOOR_NORMAL_Y: f32 = 0.642_787_6;
+    /// The least y of a floor's unit normal: that of a slope of 45 degrees, less rounding.
+    pub const FLOOR_NORMAL_Y: f32 = 0.707;
 
     /// The facing of a triangle with this unit normal.
     pub fn of(normal: Vec3) -> Self {

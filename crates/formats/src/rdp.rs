@@ -70,6 +70,8 @@ pub const SYNC_FULL: u64 = command(op::SYNC_FULL, 0);
 pub enum Format {
     /// Five bits of each colour, and one of alpha.
     Rgba16 = 0x02,
+    /// Eight bits of each colour and of alpha.
+    Rgba32 = 0x03,
     /// One of 16 palette entries.
     Indexed4 = 0x08,
     /// One of 256 palette entries.
@@ -78,6 +80,18 @@ pub enum Format {
     Intensity4 = 0x10,
     /// Eight bits of brightness, which are its alpha too.
     Intensity8 = 0x11,
+}
+
+impl Format {
+    /// Bits in a pixel.
+    pub const fn bits(self) -> u32 {
+        4 << (self as u32 & 3)
+    }
+
+    /// Whether its pixels are entries of a palette.
+    pub const fn is_indexed(self) -> bool {
+        matches!(self, Self::Indexed4 | Self::Indexed8)
+    }
 }
 
 /// Names the image at `address`, for [`op::SET_COLOUR_IMAGE`] or [`op::SET_TEXTURE_IMAGE`].
@@ -122,6 +136,55 @@ pub const fn tile_area(opcode: u8, tile: u8, first: [u16; 2], last: [u16; 2]) ->
     command(
         opcode,
         point(first) << 32 | (tile as u64) << 24 | point(last),
+    )
+}
+
+/// Bytes of texture memory. A palette takes the upper half.
+pub const TMEM_BYTES: u32 = 4096;
+
+/// What lies beyond a texture's edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wrap {
+    /// The edge, drawn out.
+    Clamp,
+    /// The texture again. Its size must be a power of two.
+    Repeat,
+    /// The texture mirrored. Its size must be a power of two.
+    Mirror,
+}
+
+impl Wrap {
+    /// The bits of [`set_tile`] for an axis of `size` texels.
+    pub const fn bits(self, size: u16) -> u16 {
+        let mask = (size.ilog2() as u16) << 4;
+        match self {
+            Self::Clamp => 1 << 9,
+            Self::Repeat => mask,
+            Self::Mirror => 1 << 8 | mask,
+        }
+    }
+}
+
+/// Describes texels that start at byte `address` of TMEM, with [`Wrap::bits`] for s and t.
+pub const fn set_tile(
+    tile: u8,
+    format: Format,
+    address: u32,
+    row_bytes: u32,
+    [s, t]: [u16; 2],
+) -> u64 {
+    let place = (format as u64) << 51 | (row_bytes as u64 / 8) << 41 | (address as u64 / 8) << 32;
+    command(
+        op::SET_TILE,
+        place | (tile as u64) << 24 | (t as u64) << 10 | s as u64,
+    )
+}
+
+/// Copies up to 2048 `texels` to TMEM in the order that they have in memory.
+pub const fn load_block(tile: u8, texels: u16) -> u64 {
+    command(
+        op::LOAD_BLOCK,
+        (tile as u64) << 24 | (texels as u64 - 1) << 12,
     )
 }
 

@@ -1,7 +1,7 @@
 //! Why an asset was refused.
 
 use std::fmt::{self, Display};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A file that cannot be imported.
 #[derive(Debug)]
@@ -36,11 +36,24 @@ impl Problem {
             fix: fix.to_string(),
         }
     }
+
+    /// Says which part of the file has the problem.
+    pub(crate) fn at(mut self, place: impl Display) -> Self {
+        self.cause = format!("{place}: {}", self.cause);
+        self
+    }
+
+    pub(crate) fn of(self, file: &Path) -> Error {
+        Error {
+            file: file.to_owned(),
+            problem: self,
+        }
+    }
 }
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n  fix: {}", self.cause, self.fix)
+        write!(f, "{}\nhelp: {}", self.cause, self.fix)
     }
 }
 

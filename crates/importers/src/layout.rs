@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use zerocopy::big_endian::U16;
 
 use crate::error::Result;
+use crate::scene::area_normal;
 use crate::writer::{Writer, append};
 
 /// The side of the finest cell: a little more than the player's width.
@@ -76,8 +77,8 @@ pub(crate) fn bounds(points: impl IntoIterator<Item = Vec3>) -> (Vec3, Vec3) {
     around.unwrap_or_default()
 }
 
-fn triangle(corners @ [a, b, c]: [Vec3; 3], collider: u16) -> Option<Triangle> {
-    let normal = (b - a).cross(c - a);
+fn triangle(corners: [Vec3; 3], collider: u16) -> Option<Triangle> {
+    let normal = area_normal(corners);
     (normal.length() > SLIVER).then(|| Triangle {
         corners: corners.map(Into::into),
         normal: normal.normalize().into(),

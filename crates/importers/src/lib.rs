@@ -1,10 +1,47 @@
 //! Turns a maker's files into Diorama's ROM layouts.
+//!
+//! [`import_map`] and [`import_sprite`] give the bytes of an asset, the names in it, and a
+//! [`Report`]. They write nothing, and refuse bad input with an [`Error`], never a panic.
 
 #![forbid(unsafe_code)]
 
 mod error;
+mod gltf;
 pub mod layout;
+mod map;
 pub mod names;
+mod palette;
+mod picture;
+mod report;
+mod scene;
+mod sprite;
+mod tmem;
 mod writer;
 
+use std::path::Path;
+
 pub use error::{Error, Problem};
+pub use map::{Map, import_map};
+pub use names::Name;
+pub use report::Report;
+pub use sprite::{Sprite, import_sprite};
+
+/// What a file is imported as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A `.glb` or `.gltf` file.
+    Map,
+    /// A `.png` file.
+    Sprite,
+}
+
+impl Kind {
+    /// The kind that a file's extension stands for.
+    pub fn of(file: &Path) -> Option<Self> {
+        match file.extension()?.to_ascii_lowercase().to_str()? {
+            "glb" | "gltf" => Some(Self::Map),
+            "png" => Some(Self::Sprite),
+            _ => None,
+        }
+    }
+}

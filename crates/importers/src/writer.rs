@@ -1,5 +1,6 @@
 //! Builds the bytes of an asset.
 
+use std::collections::HashMap;
 use std::marker::PhantomData;
 
 use diorama_formats::{Run, Table};
@@ -14,6 +15,7 @@ const ALIGNMENT: usize = 16;
 /// An asset that starts with the header `H`.
 pub(crate) struct Writer<H> {
     bytes: Vec<u8>,
+    offsets: HashMap<Vec<u8>, u32>,
     header: PhantomData<H>,
 }
 
@@ -21,17 +23,20 @@ impl<H: IntoBytes + Immutable> Writer<H> {
     pub fn new() -> Self {
         Self {
             bytes: vec![0; size_of::<H>().next_multiple_of(ALIGNMENT)],
+            offsets: HashMap::new(),
             header: PhantomData,
         }
     }
 
-    /// Adds `bytes`, and gives their offset.
+    /// Adds `bytes`, unless they are there already, and gives their offset.
     pub fn block(&mut self, bytes: &[u8]) -> u32 {
-        let offset = self.bytes.len();
-        self.bytes.extend(bytes);
-        self.bytes
-            .resize(self.bytes.len().next_multiple_of(ALIGNMENT), 0);
-        offset as u32
+        *self.offsets.entry(bytes.to_vec()).or_insert_with(|| {
+            let offset = self.bytes.len();
+            self.bytes.extend(bytes);
+            self.bytes
+                .resize(self.bytes.len().next_multiple_of(ALIGNMENT), 0);
+            offset as u32
+        })
     }
 
     pub fn table<T: FromBytes + IntoBytes + Immutable>(&mut self, items: &[T]) -> Table<T> {

@@ -1,0 +1,171 @@
+//! Reads a glTF file as a [`Scene`].
+//!
+//! The `gltf` crate gives the schema. Its validator and its readers panic on some damaged files,
+//! so each index and range is checked here, where it is used.
+
+mod accessor;
+mod document;
+mod fast64;
+mod material;
+mod mesh;
+mod objects;
+
+use std::collections::btree_map::Entry::{Occupied, Vacant};
+use std::path::Path;
+
+use diorama_formats::UNITS_PER_METRE;
+use diorama_formats::layout::MAX_EXTENT;
+use glam::Vec3;
+
+use self::document::Document;
+use self::material::Materials;
+use self::objects::{Object, Role};
+use crate::error::{Problem, Result};
+use crate::layout::Entry;
+use crate::report::Report;
+use crate::scene::{Face, MAX_TRIANGLES, Scene};
+
+pub fn read(file: &Path, report: &mut Report) -> Result<Scene> {
+    let document = Document::open(file, report)?;
+    let mut reader = Reader {
+        document: &document,
+        materials: Materials::new(&document),
+        scene: Scene::default(),
+        triangles_left: MAX_TRIANGLES,
+        report,
+    };
+    for object in objects::find(&document)? {
+        let added = reader.add(&object);
+        added.map_err(|problem| problem.at(format!("object {:?}", object.label)))?;
+    }
+    let Reader {
+        mut scene,
+        materials,
+        ..
+    } = reader;
+    if scene.models.is_empty() && scene.colliders.is_empty() {
+        return Err(Problem::new(
+            "it has no triangles",
+            "export it with its meshes: in Blender, untick Include > Selected Objects",
+        ));
+    }
+    scene.images = materials.into_images();
+    Ok(scene)
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    materials: Materials<'a>,
+    scene: Scene,
+    triangles_left: usize,
+    report: &'a mut Report,
+}
+
+impl Reader<'_> {
+    fn add(&mut self, object: &Object<'_>) -> Result<()> {
+        match object.role {
+            Role::Entry => self.add_entry(object),
+            Role::Collider => self.add_collider(object, true),
+            Role::Trigger => self.add_collider(object, false),
+            Role::Model => self.add_model(object),
+            Role::SolidModel => self
+                .add_model(object)
+                .and_then(|()| self.add_collider(object, true)),
+        }
+    }
+
+    fn add_entry(&mut self, object: &Object<'_>) -> Result<()> {
+        let front = object.transform.transform_vector3(Vec3::Z);
+        let entry = Entry {
+            position: within_reach(object.transform.translation.into())?,
+            yaw: front.x.atan2(front.z),
+        };
+        match self.scene.entries.insert(object.name().to_owned(), entry) {
+            None => Ok(()),
+            Some(_) => Err(Problem::new("two entries have this name", "rename one")),
+        }
+    }
+
+    fn add_collider(&mut self, object: &Object<'_>, solid: bool) -> Result<()> {
+        let mut triangles = Vec::new();
+        for primitive in object.primitives {
+            let shape = mesh::shape(
+                self.document,
+                primitive,
+                object.transform,
+                self.triangles_left,
+            )?;
+            self.triangles_left -= shape.len();
+            triangles.extend(shape.iter().map(|triangle| triangle.positions));
+        }
+        if triangles.is_empty() {
+            return Err(Problem::new(
+                "a collider or trigger needs faces, and this has none",
+                "make it a mesh with faces, such as a plane or a cube",
+            ));
+        }
+        let collider = match self.scene.colliders.entry(object.name().to_owned()) {
+            Vacant(place) => place.insert(Default::default()),
+            Occupied(same) if same.get().solid == solid => same.into_mut(),
+            Occupied(_) => {
+                return Err(Problem::new(
+                    "a collider and a trigger have this name",
+                    "rename one",
+                ));
+            }
+        };
+        collider.solid = solid;
+        collider.triangles.extend(triangles);
+        Ok(())
+    }
+
+    fn add_model(&mut self, object: &Object<'_>) -> Result<()> {
+        for primitive in object.primitives {
+            let shape = mesh::shape(
+                self.document,
+                primitive,
+                object.transform,
+                self.triangles_left,
+            )?;
+            self.triangles_left -= shape.len();
+            if shape.is_empty() {
+                self.report.reduced("points and lines are not drawn");
+                continue;
+            }
+            let models = &mut self.scene.models;
+            if models.last().is_none_or(|(name, _)| name != object.name()) {
+                let pivot = within_reach(object.transform.translation.into())?;
+                models.push((object.name().to_owned(), pivot));
+            }
+            let model = models.len() - 1;
+            let material = self.materials.get(primitive.material, self.report)?;
+            let painter = mesh::Painter::new(self.document, primitive, object.transform, material)?;
+            let faces = self.scene.faces.entry(material.style).or_default();
+            for triangle in &shape {
+                let corners = painter.corners(triangle)?;
+                faces.push(Face { model, corners });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `point`, if a map may reach it.
+fn within_reach(point: Vec3) -> Result<Vec3> {
+    if point.abs().cmple(Vec3::splat(MAX_EXTENT)).all() {
+        return Ok(point);
+    }
+    let metres = MAX_EXTENT / UNITS_PER_METRE;
+    Err(Problem::new(
+        format!("it reaches {point:.0}, and a map ends {MAX_EXTENT} units from its origin"),
+        format!("move it or scale it to lie within {metres:.1} metres of the origin on each axis"),
+    ))
+}
+
+/// The problem of a file that breaks glTF's own rules.
+fn damaged(cause: impl std::fmt::Display) -> Problem {
+    Problem::new(
+        format!("it is not valid glTF: {cause}"),
+        "export it again, as glTF 2.0",
+    )
+}

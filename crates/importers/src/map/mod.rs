@@ -1,0 +1,77 @@
+//! Imports a map: fits a [scene](crate::scene) to the console.
+//!
+//! Faces are sorted into [surfaces](surface) whose textures fit TMEM, [subdivided](subdivide) until
+//! their texture coordinates fit the RDP, cut into [clusters](cluster), and [written](scenery).
+
+mod atlas;
+mod cluster;
+mod scenery;
+mod subdivide;
+mod surface;
+mod texture;
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::names::{Name, identify};
+use crate::report::{Report, kibibytes};
+use crate::{gltf, layout};
+
+/// A map, ready for the ROM. Each list of names is sorted, and in the order of its table.
+#[derive(Clone, Debug)]
+pub struct Map {
+    /// Its [scenery](diorama_formats::scenery).
+    pub scenery: Vec<u8>,
+    /// Its [layout](diorama_formats::layout).
+    pub layout: Vec<u8>,
+    /// Its models.
+    pub models: Vec<Name>,
+    /// Its colliders and triggers.
+    pub colliders: Vec<Name>,
+    /// Its entries.
+    pub entries: Vec<Name>,
+    /// What became of it.
+    pub report: Report,
+}
+
+/// Imports a `.glb` or `.gltf` file.
+pub fn import_map(file: &Path) -> Result<Map, Error> {
+    import(file).map_err(|problem| problem.of(file))
+}
+
+fn import(file: &Path) -> Result<Map> {
+    let mut report = Report::default();
+    let scene = gltf::read(file, &mut report)?;
+    let models = identify("models", scene.models.iter().map(|(name, _)| name))?;
+    let colliders = identify("colliders", scene.colliders.keys())?;
+    let entries = identify("entries", scene.entries.keys())?;
+    report.list("models", &models);
+    report.list("colliders", &colliders);
+    report.list("entries", &entries);
+
+    let mut surfaces = surface::fit(scene.faces, &scene.images, &mut report)?;
+    subdivide::subdivide(&mut surfaces, &mut report)?;
+    let pivots: Vec<_> = scene.models.iter().map(|&(_, pivot)| pivot).collect();
+    let scenery = scenery::write(&pivots, &surfaces, &mut report)?;
+
+    let shapes: Vec<_> = scene.colliders.into_values().collect();
+    let places: Vec<_> = scene.entries.into_values().collect();
+    let layout = layout::write(models.len(), &shapes, &places)?;
+    report.facts.push(format!(
+        "size: {} of scenery, {} of layout with {} collision triangles",
+        kibibytes(&scenery),
+        kibibytes(&layout),
+        shapes
+            .iter()
+            .map(|shape| shape.triangles.len())
+            .sum::<usize>(),
+    ));
+    Ok(Map {
+        scenery,
+        layout,
+        models,
+        colliders,
+        entries,
+        report,
+    })
+}

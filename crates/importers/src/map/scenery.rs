@@ -1,0 +1,203 @@
+//! Writes a map's [scenery](diorama_formats::scenery).
+
+use std::collections::BTreeMap;
+
+use diorama_formats::layout::float;
+use diorama_formats::mesh::{LANES, STEPS_PER_TEXEL, TriangleBlock, Vertex, VertexBlock};
+use diorama_formats::rdp::{self, Source, mode, op};
+use diorama_formats::scenery::{self, Header, Material, Model, Part};
+use glam::{U16Vec3, Vec3};
+use zerocopy::IntoBytes;
+use zerocopy::big_endian::U64;
+
+use super::cluster::{self, Cluster, Loose, Rules, Triangle};
+use super::surface::Surface;
+use crate::error::Result;
+use crate::layout::bounds;
+use crate::report::Report;
+use crate::scene::{Alpha, Corner};
+use crate::tmem;
+use crate::writer::{Writer, append};
+
+/// Steps of a vertex's position along the cube.
+const STEPS: f32 = 65536.0;
+
+/// The space that vertex positions count in.
+struct Cube {
+    origin: Vec3,
+    side: f32,
+}
+
+pub fn write(pivots: &[Vec3], surfaces: &[Surface], report: &mut Report) -> Result<Vec<u8>> {
+    let corners = surfaces
+        .iter()
+        .flat_map(|surface| &surface.faces)
+        .flat_map(|face| face.corners);
+    let (low, high) = bounds(corners.map(|corner| corner.position));
+    let cube = Cube {
+        origin: low,
+        side: (high - low).max_element().max(1.0) * STEPS / (STEPS - 1.0),
+    };
+
+    let mut writer = Writer::new();
+    let (mut materials, mut commands) = (Vec::new(), Vec::new());
+    let (mut parts, mut clusters) = (Vec::new(), Vec::new());
+    let (mut triangles, mut vertices) = (0, 0);
+    for (index, surface) in surfaces.iter().enumerate() {
+        let words = material_commands(surface, &mut writer)
+            .into_iter()
+            .map(U64::new);
+        materials.push(Material {
+            commands: append("material commands", &mut commands, words)?,
+            lit: surface.style.lit.into(),
+            two_sided: surface.style.two_sided.into(),
+            translucent: (surface.style.alpha == Alpha::Translucent).into(),
+            padding: 0,
+        });
+        for (model, cut) in cut_by_model(surface, &cube) {
+            triangles += cut
+                .iter()
+                .map(|cluster| cluster.triangles.len())
+                .sum::<usize>();
+            vertices += cut
+                .iter()
+                .map(|cluster| cluster.vertices.len())
+                .sum::<usize>();
+            let records = cut
+                .iter()
+                .map(|cluster| write_cluster(cluster, &mut writer));
+            parts.push(Part {
+                model: (model as u16).into(),
+                material: (index as u16).into(),
+                clusters: append("clusters", &mut clusters, records)?,
+            });
+        }
+    }
+    report.facts.push(format!(
+        "drawn: {triangles} triangles and {vertices} vertices; clusters: {}; materials: {}",
+        clusters.len(),
+        materials.len(),
+    ));
+    let models = pivots.iter().map(|pivot| Model {
+        pivot: pivot.to_array().map(float),
+    });
+    let header = Header {
+        origin: cube.origin.to_array().map(float),
+        side: float(cube.side),
+        models: writer.table(&models.collect::<Vec<_>>()),
+        parts: writer.table(&parts),
+        clusters: writer.table(&clusters),
+        materials: writer.table(&materials),
+        commands: writer.table(&commands),
+    };
+    Ok(writer.finish(&header))
+}
+
+fn material_commands(surface: &Surface, writer: &mut Writer<Header>) -> Vec<u64> {
+    let texture = surface.texture.as_ref();
+    let has_alpha = texture.is_some_and(|texture| texture.has_alpha);
+    // Unless it is translucent, shade alpha is fog.
+    let (mut modes, alpha) = match (surface.style.alpha, has_alpha) {
+        (Alpha::Opaque, _) | (Alpha::CutOut(_), false) => (mode::OPAQUE, Source::One),
+        (Alpha::CutOut(_), true) => (mode::CUT_OUT, Source::Texel),
+        (Alpha::Translucent, false) => (mode::TRANSLUCENT, Source::Shade),
+        (Alpha::Translucent, true) => (mode::TRANSLUCENT, Source::ShadedTexel),
+    };
+    if !is_smooth(surface) {
+        modes &= !mode::BILINEAR;
+    }
+    let mut loads = Vec::new();
+    if let Some(texture) = texture {
+        loads.extend(tmem::SYNCS);
+        if let Some(palette) = &texture.palette {
+            modes |= mode::PALETTE;
+            loads.extend(tmem::load_palette(palette, writer));
+        }
+        loads.extend(texture.texels.load(writer, texture.wrap));
+    }
+    let colour = texture.map_or(Source::Shade, |_| Source::ShadedTexel);
+    let state = [
+        rdp::SYNC_PIPE,
+        rdp::command(op::SET_OTHER_MODES, modes),
+        rdp::combiner(colour, alpha),
+    ];
+    state.into_iter().chain(loads).collect()
+}
+
+fn is_smooth(surface: &Surface) -> bool {
+    surface.style.sampler.is_some_and(|sampler| sampler.smooth)
+}
+
+/// The clusters of each model that has some of `surface`.
+fn cut_by_model(surface: &Surface, cube: &Cube) -> impl Iterator<Item = (usize, Vec<Cluster>)> {
+    let mut meshes = BTreeMap::<_, Vec<_>>::new();
+    for face in &surface.faces {
+        let vertices = face.corners.map(|corner| quantise(&corner, surface, cube));
+        let [a, b, c] = vertices.map(|loose| loose.vertex.position);
+        if a != b && b != c && c != a {
+            let positions = face.corners.map(|corner| corner.position);
+            meshes.entry(face.model).or_default().push(Triangle {
+                vertices,
+                positions,
+            });
+        }
+    }
+    let rules = Rules {
+        ordered: surface.style.alpha == Alpha::Translucent,
+        periods: surface.periods(),
+        max_span: surface.max_span(),
+    };
+    meshes
+        .into_iter()
+        .map(move |(model, mesh)| (model, cluster::cut(&mesh, rules)))
+}
+
+/// What the material ignores is left out, so that vertices which differ only in that are one.
+fn quantise(corner: &Corner, surface: &Surface, cube: &Cube) -> Loose {
+    let mut colour = (corner.colour * 255.0).round().as_u8vec4();
+    if surface.style.alpha != Alpha::Translucent {
+        colour.w = u8::MAX;
+    }
+    let normal = if surface.style.lit {
+        corner.normal
+    } else {
+        Vec3::ZERO
+    };
+    // The filter has texel centres on whole numbers. Without it, a texel starts on one.
+    let texels = corner.uv - if is_smooth(surface) { 0.5 } else { 0.0 };
+    let position = (corner.position - cube.origin) / cube.side * STEPS;
+    Loose {
+        vertex: Vertex {
+            position: position.round().as_u16vec3().into(),
+            texture: [0; 2],
+            colour: colour.into(),
+            normal: (normal * 127.0).round().as_i8vec3().into(),
+        },
+        texture: (texels * f32::from(STEPS_PER_TEXEL)).round().as_ivec2(),
+    }
+}
+
+fn write_cluster(cluster: &Cluster, writer: &mut Writer<Header>) -> scenery::Cluster {
+    let triangles: Vec<_> = cluster
+        .triangles
+        .chunks(LANES)
+        .map(TriangleBlock::new)
+        .collect();
+    let vertices: Vec<_> = cluster
+        .vertices
+        .chunks(LANES)
+        .map(VertexBlock::new)
+        .collect();
+    let positions = cluster.vertices.iter();
+    let (low, high) = bounds(positions.map(|vertex| U16Vec3::from(vertex.position).as_vec3()));
+    let [low, high] = [low, high].map(|corner| corner.as_u16vec3().to_array().map(Into::into));
+    scenery::Cluster {
+        offset: writer
+            .block(&[triangles.as_bytes(), vertices.as_bytes()].concat())
+            .into(),
+        triangle_blocks: (triangles.len() as u16).into(),
+        vertex_blocks: (vertices.len() as u16).into(),
+        low,
+        high,
+    }
+}

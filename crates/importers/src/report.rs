@@ -1,0 +1,78 @@
+//! What an import read, made and gave up.
+
+use std::fmt::{self, Display};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Problem, Result};
+
+/// The largest file that is read, in MiB.
+const MAX_FILE_MIB: u64 = 64;
+
+/// What became of a file.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// What the asset holds and costs, a line each.
+    pub facts: Vec<String>,
+    /// What was reduced or left out for the console, a line each.
+    pub reductions: Vec<String>,
+    /// The files that were read.
+    pub files: Vec<PathBuf>,
+}
+
+impl Report {
+    /// The bytes of `file`, which the asset now depends on.
+    pub(crate) fn read(&mut self, file: &Path) -> Result<Vec<u8>> {
+        let unreadable = |cause: &dyn Display| {
+            Problem::new(
+                format!("cannot read the file: {cause}"),
+                "check its name and folder, or restore it",
+            )
+        };
+        let about = fs::metadata(file).map_err(|error| unreadable(&error))?;
+        if !about.is_file() {
+            return Err(unreadable(&"it is a folder or a device"));
+        }
+        if about.len() > MAX_FILE_MIB << 20 {
+            return Err(Problem::new(
+                format!("the file is larger than {MAX_FILE_MIB} MiB"),
+                "save it with smaller images and fewer triangles",
+            ));
+        }
+        self.files.push(file.to_owned());
+        fs::read(file).map_err(|error| unreadable(&error))
+    }
+
+    /// Records a reduction, once.
+    pub(crate) fn reduced(&mut self, what: impl Display) {
+        let what = what.to_string();
+        if !self.reductions.contains(&what) {
+            self.reductions.push(what);
+        }
+    }
+
+    /// Records the constants that a kind of thing is known by, if there are any.
+    pub(crate) fn list(&mut self, kind: &str, names: &[crate::Name]) {
+        let constants: Vec<_> = names.iter().map(|name| name.constant.as_str()).collect();
+        if !constants.is_empty() {
+            self.facts.push(format!("{kind}: {}", constants.join(", ")));
+        }
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for fact in &self.facts {
+            writeln!(f, "  {fact}")?;
+        }
+        for reduction in &self.reductions {
+            writeln!(f, "note: {reduction}")?;
+        }
+        Ok(())
+    }
+}
+
+/// The size of `bytes`, for people.
+pub(crate) fn kibibytes(bytes: &[u8]) -> String {
+    format!("{:.1} KiB", bytes.len() as f32 / 1024.0)
+}

@@ -1,0 +1,80 @@
+//! A map as its file describes it, in world units, before anything is fitted to the console.
+
+use std::collections::BTreeMap;
+
+use diorama_formats::rdp::Wrap;
+use glam::{Vec2, Vec3, Vec4};
+use image::RgbaImage;
+
+use crate::layout::{Collider, Entry};
+
+/// Most triangles of a map, drawn or not.
+pub const MAX_TRIANGLES: usize = 50_000;
+
+#[derive(Default)]
+pub struct Scene {
+    /// Each model's name and pivot, sorted by name.
+    pub models: Vec<(String, Vec3)>,
+    pub colliders: BTreeMap<String, Collider>,
+    pub entries: BTreeMap<String, Entry>,
+    /// All that is drawn. Materials that differ only in colour share a style.
+    pub faces: BTreeMap<Style, Vec<Face>>,
+    /// Indexed by [`Sampler::image`].
+    pub images: Vec<Image>,
+}
+
+pub struct Image {
+    pub name: String,
+    pub pixels: RgbaImage,
+}
+
+/// How triangles are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Style {
+    /// First, so that styles sort in drawing order.
+    pub alpha: Alpha,
+    pub sampler: Option<Sampler>,
+    pub lit: bool,
+    pub two_sided: bool,
+}
+
+/// What alpha means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Alpha {
+    /// Nothing.
+    Opaque,
+    /// Texels with less than this are holes.
+    CutOut(u8),
+    /// Opacity.
+    Translucent,
+}
+
+/// An image, and how it is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sampler {
+    pub image: usize,
+    pub wrap: [Wrap; 2],
+    pub smooth: bool,
+}
+
+/// A triangle of a model, anticlockwise seen from the front.
+#[derive(Clone, Copy, Debug)]
+pub struct Face {
+    pub model: usize,
+    pub corners: [Corner; 3],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Corner {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// Place in the image: 0 to 1 from its top left corner, or in texels once it is fitted.
+    pub uv: Vec2,
+    /// In sRGB, from 0 to 1.
+    pub colour: Vec4,
+}
+
+/// The normal of a triangle, as long as twice its area.
+pub fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
