@@ -22,6 +22,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Converts one asset, and says what it became and costs
+    Import(crate::import::Args),
     /// Checks formatting and lints, then runs the host and emulator tests
     Test,
 }
@@ -30,6 +32,7 @@ impl Cli {
     fn run(self) -> Result<()> {
         let game = game_folder(self.game.as_deref())?;
         match self.command {
+            Command::Import(args) => crate::import::run(&args),
             Command::Test => anyhow::bail!("no tests for {}", game.display()),
         }
     }

@@ -1,6 +1,7 @@
 //! Builds, runs and tests Diorama games: the `diorama` program, as a library for its own tests.
 
 mod cli;
+pub mod import;
 pub mod input;
 
 use std::path::Path;
