@@ -6,7 +6,9 @@
 pub mod harness;
 pub mod layout;
 pub mod mesh;
+pub mod microcode;
 pub mod rdp;
+pub mod rig;
 pub mod scenery;
 pub mod sprite;
 mod table;

@@ -2,3 +2,127 @@
 
 #![no_std]
 #![forbid(unsafe_code)]
+
+mod list;
+mod scenery;
+mod shading;
+mod space;
+mod sprite;
+
+use diorama_engine::draw::{Colour, DrawList};
+use diorama_formats::rdp::{self, Format, Source, mode, op};
+use diorama_formats::{Malformed, SCREEN_HEIGHT, SCREEN_WIDTH};
+
+pub use list::{List, Locate};
+pub use shading::Look;
+pub use space::{ClipSpace, NEAR};
+
+use scenery::Set;
+
+const SCREEN: [u16; 2] = [SCREEN_WIDTH, SCREEN_HEIGHT];
+
+/// Why a picture cannot be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The list has no room for another command.
+    #[error("the picture needs more than the {0} bytes of the command list")]
+    ListFull(usize),
+    /// A transform does not fit the microcode's numbers.
+    #[error("something in view is scaled too large, or the camera's lens is too narrow")]
+    TooLarge,
+    /// The picture shows a sprite that is not among the assets.
+    #[error("sprite {0} is not loaded")]
+    NoSprite(u16),
+    /// An asset cannot be read.
+    #[error(transparent)]
+    Malformed(#[from] Malformed),
+}
+
+/// The assets that a picture is made of. They must be in RDRAM until it is drawn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Assets<'a> {
+    /// The map's.
+    pub scenery: Option<&'a [u8]>,
+    /// The game's, by index.
+    pub sprites: &'a [&'a [u8]],
+}
+
+/// Where in RDRAM a picture goes. Both addresses are multiples of 64.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    /// The framebuffer.
+    pub colour: u32,
+    /// The depth buffer.
+    pub depth: u32,
+}
+
+/// Adds the commands that draw `picture` to `list`.
+pub fn render(
+    picture: &DrawList,
+    assets: Assets,
+    target: Target,
+    list: &mut List,
+) -> Result<(), Error> {
+    let view = picture.view.as_ref().filter(|_| picture.fade < u8::MAX);
+    clear(target, view.map_or([0; 3], |view| view.sky), list)?;
+    let Some(view) = view else { return Ok(()) };
+    if let Some(fog) = view.fog {
+        list.rdp([rdp::colour(op::SET_FOG_COLOUR, with_alpha(fog.colour, 0))])?;
+    }
+
+    let space = ClipSpace::new(view);
+    let set = assets
+        .scenery
+        .map(|asset| Set::new(asset, &picture.poses, view, &space))
+        .transpose()?;
+    // What can be seen through comes after all that may be behind it.
+    set.iter().try_for_each(|set| set.draw_solid(list))?;
+    sprite::draw_shadows(&picture.sprites, &space, list)?;
+    sprite::draw(&picture.sprites, assets.sprites, view, &space, list)?;
+    set.iter().try_for_each(|set| set.draw_translucent(list))?;
+    fade(picture.fade, list)
+}
+
+/// Makes `target` the place to draw, and fills it with `colour` at the greatest depth.
+pub fn clear(target: Target, colour: Colour, list: &mut List) -> Result<(), Error> {
+    const FARTHEST: u16 = 0xFFFC;
+    let fill = |address, pixel: u16| {
+        [
+            rdp::image(op::SET_COLOUR_IMAGE, Format::Rgba16, SCREEN_WIDTH, address),
+            rdp::command(op::SET_FILL_COLOUR, u64::from(pixel) * 0x1_0001),
+            rdp::fill_rectangle([0; 2], SCREEN.map(|side| side - 1)),
+            rdp::SYNC_PIPE,
+        ]
+    };
+    list.rdp([
+        rdp::scissor([0; 2], SCREEN),
+        rdp::command(op::SET_OTHER_MODES, mode::FILL),
+    ])?;
+    list.rdp(fill(target.depth, FARTHEST))?;
+    list.rdp(fill(
+        target.colour,
+        rdp::rgba16(with_alpha(colour, u8::MAX)),
+    ))?;
+    list.rdp([
+        rdp::command(op::SET_DEPTH_IMAGE, target.depth.into()),
+        rdp::colour(op::SET_BLEND_COLOUR, with_alpha([0; 3], 128)),
+        rdp::colour(op::SET_FOG_COLOUR, [0; 4]),
+    ])
+}
+
+fn fade(amount: u8, list: &mut List) -> Result<(), Error> {
+    if amount == 0 {
+        return Ok(());
+    }
+    list.rdp([
+        rdp::SYNC_PIPE,
+        rdp::command(op::SET_OTHER_MODES, mode::BLENDED),
+        rdp::combiner(Source::Primitive, Source::Primitive),
+        rdp::colour(op::SET_PRIMITIVE_COLOUR, with_alpha([0; 3], amount)),
+        rdp::fill_rectangle([0; 2], SCREEN),
+    ])
+}
+
+fn with_alpha([red, green, blue]: Colour, alpha: u8) -> [u8; 4] {
+    [red, green, blue, alpha]
+}

@@ -1,0 +1,135 @@
+//! Writes a list of commands for the microcode.
+
+use diorama_formats::mesh::TriangleBlock;
+use diorama_formats::microcode::{Command, MAX_RDP_BYTES, Op, Quad, Shading, Transform};
+use diorama_formats::rdp::{self, op};
+use diorama_formats::scenery::Cluster;
+use zerocopy::big_endian::U64;
+use zerocopy::{Immutable, IntoBytes};
+
+use crate::Error;
+
+/// Gives the address in RDRAM of bytes that the RSP or the RDP will read.
+pub type Locate<'a> = &'a dyn Fn(&[u8]) -> u32;
+
+/// The buffer is written a word at a time, which is much quicker than copying bytes.
+type Word = u64;
+const WORD: usize = size_of::<Word>();
+
+/// A list that is being written.
+pub struct List<'a> {
+    words: &'a mut [Word],
+    len: usize,
+    /// The index of the last command, if more RDP commands can join it.
+    open: Option<usize>,
+    shading: Option<Shading>,
+    locate: Locate<'a>,
+}
+
+impl<'a> List<'a> {
+    /// An empty list in `words`.
+    pub fn new(words: &'a mut [Word], locate: Locate<'a>) -> Self {
+        Self {
+            words,
+            len: 0,
+            open: None,
+            shading: None,
+            locate,
+        }
+    }
+
+    /// Ends the list with a full sync, and gives its length in bytes.
+    pub fn finish(mut self) -> Result<usize, Error> {
+        self.rdp([rdp::SYNC_FULL])?;
+        self.push(&header(Op::End, 0))?;
+        Ok(self.len * WORD)
+    }
+
+    /// Passes commands to the RDP.
+    pub fn rdp(&mut self, commands: impl IntoIterator<Item = u64>) -> Result<(), Error> {
+        for command in commands {
+            let has_room = |&open: &usize| (self.len - open) * WORD <= MAX_RDP_BYTES;
+            let open = match self.open.filter(has_room) {
+                Some(open) => open,
+                None => self.push(&Command::default())?,
+            };
+            let size = (self.push(&U64::new(command))? - open) * WORD;
+            self.words[open] = zerocopy::transmute!(header(Op::Rdp, size));
+            self.open = Some(open);
+        }
+        Ok(())
+    }
+
+    /// Passes on RDP commands whose texture addresses count from the start of `asset`.
+    pub fn asset_commands(&mut self, commands: &[U64], asset: &[u8]) -> Result<(), Error> {
+        let start = u64::from((self.locate)(asset));
+        self.rdp(commands.iter().map(|command| match command.get() {
+            image if rdp::opcode(image) == op::SET_TEXTURE_IMAGE => image + start,
+            other => other,
+        }))
+    }
+
+    /// Sets the transform of what follows.
+    pub fn transform(&mut self, transform: &Transform) -> Result<(), Error> {
+        self.command(Op::Transform, transform)
+    }
+
+    /// Sets the shading of what follows.
+    pub fn shading(&mut self, shading: Shading) -> Result<(), Error> {
+        if self.shading.replace(shading) == Some(shading) {
+            return Ok(());
+        }
+        self.command(Op::Shading, &shading)
+    }
+
+    /// Draws a cluster of `asset`.
+    pub fn cluster(&mut self, cluster: &Cluster, asset: &[u8]) -> Result<(), Error> {
+        let size = usize::from(cluster.triangle_blocks.get()) * size_of::<TriangleBlock>();
+        let command = Command {
+            vertex_blocks: cluster.vertex_blocks.get() as u8,
+            address: ((self.locate)(asset) + cluster.offset.get()).into(),
+            ..header(Op::Cluster, size)
+        };
+        self.push(&command).map(drop)
+    }
+
+    /// Draws a quad.
+    pub fn quad(&mut self, quad: &Quad) -> Result<(), Error> {
+        self.command(Op::Quad, quad)
+    }
+
+    /// Puts `data` in the list, where the RSP will pass over it, and gives its address.
+    pub(crate) fn data<T: IntoBytes + Immutable>(&mut self, data: &T) -> Result<u32, Error> {
+        self.command(Op::Skip, data)?;
+        let start = self.len - size_of::<T>() / WORD;
+        Ok((self.locate)(self.words[start..].as_bytes()))
+    }
+
+    fn command<T: IntoBytes + Immutable>(&mut self, op: Op, payload: &T) -> Result<(), Error> {
+        self.push(&header(op, size_of::<T>()))?;
+        self.push(payload).map(drop)
+    }
+
+    /// Adds `value`, and gives the index of its first word.
+    fn push<T: IntoBytes + Immutable>(&mut self, value: &T) -> Result<usize, Error> {
+        const { assert!(size_of::<T>().is_multiple_of(WORD)) };
+        let start = self.len;
+        let full = Error::ListFull(size_of_val(self.words));
+        let room = self
+            .words
+            .get_mut(start..start + size_of::<T>() / WORD)
+            .ok_or(full)?;
+        room.as_mut_bytes().copy_from_slice(value.as_bytes());
+        self.len += room.len();
+        self.open = None;
+        Ok(start)
+    }
+}
+
+fn header(op: Op, size: usize) -> Command {
+    Command {
+        op: op as u8,
+        size: (size as u16).into(),
+        ..Command::default()
+    }
+}

@@ -1,0 +1,93 @@
+//! The way from a mesh's cube to the microcode's clip space.
+
+use core::array::from_fn;
+
+use diorama_engine::draw::View;
+use diorama_formats::microcode::{CLIP_LIMIT, Transform};
+use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use glam::{Affine3A, Vec3, Vec4};
+
+use crate::Error;
+
+/// The depth of the near plane, in world units. Depth precision grows with it.
+pub const NEAR: f32 = 32.0;
+/// Steps of a vertex's position along the side of its cube.
+pub(crate) const CUBE_STEPS: f32 = 65536.0;
+
+/// A map to clip space, as the rows that give x, y and w.
+#[derive(Clone, Copy, Debug)]
+pub struct ClipSpace {
+    rows: [Vec4; 3],
+}
+
+impl ClipSpace {
+    /// The map from the world.
+    pub fn new(view: &View) -> Self {
+        let forward = (view.target - view.eye).normalize_or(Vec3::NEG_Z);
+        let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        let down = forward.cross(right);
+        // The screen is half as large as the guard band.
+        let y_scale = 0.5 / libm::tanf(view.field_of_view / 2.0);
+        let x_scale = y_scale * f32::from(SCREEN_HEIGHT) / f32::from(SCREEN_WIDTH);
+        let axes = [right * x_scale, down * y_scale, forward];
+        Self {
+            rows: axes.map(|axis| axis.extend(-axis.dot(view.eye)) * NEAR.recip()),
+        }
+    }
+
+    /// The map from the space that `placement` puts in this one's.
+    pub fn after(&self, placement: &Affine3A) -> Self {
+        let row = |row: Vec4| {
+            let axis = row.truncate().into();
+            let turned = placement.matrix3.transpose().mul_vec3a(axis);
+            turned.extend(axis.dot(placement.translation) + row.w)
+        };
+        Self {
+            rows: self.rows.map(row),
+        }
+    }
+
+    /// The level unit vector toward the right of the screen.
+    pub(crate) fn right(&self) -> Vec3 {
+        self.rows[0].truncate().normalize()
+    }
+
+    /// The microcode's form of a map from a unit cube, with the sun as that cube's normals see it.
+    pub fn transform(&self, sun: Vec3) -> Result<Transform, Error> {
+        // This is false for a NaN too.
+        let fits = |row: &Vec4| row.abs().element_sum() < CLIP_LIMIT;
+        if !self.rows.iter().all(fits) {
+            return Err(Error::TooLarge);
+        }
+        let fixed = self
+            .rows
+            .map(|row| row.to_array().map(|value| (value * 65536.0) as i32));
+        let sun = sun.extend(0.0) * f32::from(i16::MAX);
+        Ok(Transform {
+            whole: fixed.map(|row| row.map(|value| ((value >> 16) as i16).into())),
+            sun: from_fn(|axis| (sun[axis] as i16).into()),
+            fraction: fixed.map(|row| row.map(|value| (value as u16).into())),
+        })
+    }
+
+    /// The planes that bound the picture.
+    pub(crate) fn frustum(&self) -> Frustum {
+        let [x, y, w] = self.rows;
+        let edge = w * 0.5;
+        Frustum([edge - x, edge + x, edge - y, edge + y, w - Vec4::W])
+    }
+}
+
+/// Planes whose positive sides hold all that can be seen.
+pub(crate) struct Frustum([Vec4; 5]);
+
+impl Frustum {
+    /// Whether any of the box between two corners may be in view.
+    pub(crate) fn touches(&self, low: Vec3, high: Vec3) -> bool {
+        self.0.iter().all(|plane| {
+            let normal = plane.truncate();
+            let innermost = Vec3::select(normal.cmplt(Vec3::ZERO), low, high);
+            normal.dot(innermost) + plane.w >= 0.0
+        })
+    }
+}

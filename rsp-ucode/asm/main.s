@@ -1,0 +1,30 @@
+; Diorama's microcode. docs/microcode.md explains the design.
+;
+; IMEM holds the queue, one large overlay, and one small overlay after that:
+;
+;     | queue | graphics | front or clip |
+
+.include "registers.s"
+.include "memory.s"
+
+.code queue
+.include "queue.s"
+.include "ring.s"
+.align 8
+queue_end:
+
+.code graphics at queue_end
+.include "vertices.s"
+.include "triangles.s"
+.align 8
+graphics_end:
+
+.code front at graphics_end
+.include "front.s"
+.align 8
+front_end:
+
+.code clip at graphics_end
+.include "clip.s"
+.align 8
+clip_end:

@@ -1,0 +1,125 @@
+; DMEM. Only the part from DATA to CLIP_MASKS outlasts a command.
+
+; A triangle command with shade, texture and depth, as offsets from its 64th byte:
+; the stores of one lane reach only 128 bytes from their base.
+.const TRIANGLE_SIZE = 176
+.const TRIANGLE_BIAS = 64
+.const EDGES = -64
+.const SHADE = -32
+.const TEXTURE = 32
+.const DEPTH = 96
+
+; A vertex is clipped beyond this x/w or y/w, in 16384ths. The clipper cuts at 16384, so
+; it can never cut an edge that a neighbouring triangle draws whole.
+.const GUARD = 16000
+
+.data
+
+; Each vertex's place on the screen, in quarter pixels. It comes first so that the bytes of a
+; triangle block are addresses.
+;     x * 2, plus 1 if the vertex must be clipped
+;     y from the centre * 32, plus 1 left, 2 right, 4 above, 8 below, 16 too near
+SCREEN:     .space MAX_VERTICES * TriangleBlock.INDEX_SCALE
+
+; Before shading, eight rows to a block of vertices: x, y and w as whole and fraction, s and t.
+; After it, one row to a vertex: red, green, blue, alpha, S, T, W and depth, as the RDP has them.
+.const RECORD_SIZE = 16
+.const RECORD_BLOCK = LANES * RECORD_SIZE
+RECORDS:    .space MAX_VERTICES * RECORD_SIZE
+
+; A cluster arrives here in one piece, with its vertex blocks at SOURCE. Once they are shaded,
+; the same bytes collect commands for the RDP.
+            .space MAX_TRIANGLES / LANES * TriangleBlock.SIZE
+SOURCE:
+OUTPUT:     .space LANES * TRIANGLE_SIZE
+.assert MAX_VERTICES / LANES * VertexBlock.SIZE <= LANES * TRIANGLE_SIZE, "vertices overflow OUTPUT"
+.assert MAX_RDP_BYTES <= LANES * TRIANGLE_SIZE, "RDP commands overflow OUTPUT"
+
+; Takes the stores for triangles that are not drawn. Those stop where SCRATCH begins.
+SPARE:      .space TRIANGLE_BIAS
+SCRATCH:    .space TRIANGLE_SIZE - TRIANGLE_BIAS
+
+.align 16
+DATA:
+SHADING:    .space Shading.SIZE
+TRANSFORM:  .space Transform.SIZE
+COMMAND:    .space Command.SIZE
+JOB:        .space Job.SIZE
+
+.align 16
+EACH_ONE:   .half 1, 1, 1, 1, 1, 1, 1, 1
+ODD_LANES:  .half 0, 1, 0, 1, 0, 1, 0, 1
+ODD_PAIRS:  .half 0, 0, 1, 1, 0, 0, 1, 1
+ODD_HALF:   .half 0, 0, 0, 0, 1, 1, 1, 1
+UNLIT:      .half FULL_LIGHT, FULL_LIGHT, FULL_LIGHT, 0, 0, 0, 0, 0
+
+; vertices.s and triangles.s name these lanes.
+VERTEX_CONSTANTS:
+            .half 0, 2, 4, 8, 16, 32, -8192, 8192
+            .half SCREEN_WIDTH * 8, SCREEN_HEIGHT * 8, SCREEN_WIDTH * 4, 1024, -2, 32767, 255, FULL_LIGHT
+TRIANGLE_CONSTANTS:
+            .half 0, 2, 0x0800, 0x4000, 0x2000, 8, -0x4000, -8
+            .half 31, TRIANGLE_SIZE, OUTPUT + TRIANGLE_BIAS - TRIANGLE_SIZE, SPARE + TRIANGLE_BIAS
+            .half 3, 0x40, SCREEN_HEIGHT * 2, 0x0F40
+
+.macro corners a, b, c, d, e, f
+    .byte a * 4, b * 4, c * 4, d * 4, e * 4, f * 4, 0, 0
+.endmacro
+.assert TriangleBlock.INDEX_SCALE == 4, "a place on the screen has four bytes"
+QUAD_TRIANGLES:
+            corners 0, 1, 0, 0, 0, 0
+            corners 2, 2, 0, 0, 0, 0
+            corners 1, 3, 0, 0, 0, 0
+FAN_TRIANGLES:
+            corners 0, 0, 0, 0, 0, 0
+            corners 1, 2, 3, 4, 5, 6
+            corners 2, 3, 4, 5, 6, 7
+
+; A point's distance inside a plane is w + (coordinate & keep ^ flip).
+.const PLANE_SIZE = 8
+.macro plane coordinate, keep, flip
+    .half coordinate, keep
+    .word flip
+.endmacro
+PLANES:     plane 0, 0, -0x10000
+            plane 0, -1, 0
+            plane 0, -1, -1
+            plane 4, -1, 0
+            plane 4, -1, -1
+PLANES_END:
+
+; The overlays in IMEM. Loading a large one forgets the small one.
+LOADED_LARGE: .half 0
+LOADED_SMALL: .half 0
+
+; Sections lie end to end in RDRAM, in the order of main.s.
+.macro overlay slot, start, end, offset
+    .half slot, 0x1000 + start, end - start, offset
+.endmacro
+GRAPHICS:   overlay LOADED_LARGE, queue_end, graphics_end, queue_end
+FRONT:      overlay LOADED_SMALL, graphics_end, front_end, graphics_end
+CLIP:       overlay LOADED_SMALL, graphics_end, clip_end, front_end
+
+; For each Op: its handler, where its payload goes, and the overlays that it needs.
+.const HANDLER_SHIFT = 3
+.align 8
+HANDLERS:
+.macro handler op, code, payload, large, small
+    .half code, payload, large, small
+.handler_end:
+    .assert .handler_end - HANDLERS == (op + 1) << HANDLER_SHIFT, "handlers are out of order"
+.endmacro
+            handler Op.End, end_list, 0, 0, 0
+            handler Op.Rdp, pass_on, OUTPUT, 0, 0
+            handler Op.Transform, next_command, TRANSFORM, 0, 0
+            handler Op.Shading, next_command, SHADING, 0, 0
+            handler Op.Cluster, draw_cluster, 0, GRAPHICS, FRONT
+            handler Op.Quad, draw_quad, RECORDS, GRAPHICS, FRONT
+            handler Op.Skip, skip, 0, 0, 0
+
+; For each triangle block, a bit for each triangle that awaits the clipper.
+CLIP_MASKS: .space MAX_TRIANGLES / LANES
+
+; Where each triangle of a block goes in OUTPUT.
+.align 16
+SLOTS:      .space 16

@@ -1,0 +1,105 @@
+; Runs a list of commands, and loads the overlays that they need.
+
+start_list:
+    ; Consoles have misbehaved in the first cycles after a halt. The cause is unknown.
+    nop
+    nop
+    li data, DATA
+    lw cursor, JOB + Job.list
+    sw zero, JOB + Job.ended
+    jal begin_half
+     lw ring, JOB + Job.ring
+
+; Every handler ends here. A handler starts with its payload in place and DMA idle.
+next_command:
+.scope
+    .reg handler = r8
+    move rdram, cursor
+    li dmem, COMMAND
+    jal read_rdram
+     li size, Command.SIZE
+    lbu handler, COMMAND + Command.op
+    mtc0 ring, dp_end
+    addiu cursor, cursor, Command.SIZE
+    sll handler, handler, HANDLER_SHIFT
+    jal require_overlay
+     lhu other, HANDLERS + 4(handler)
+    jal require_overlay
+     lhu other, HANDLERS + 6(handler)
+    lhu dmem, HANDLERS + 2(handler)
+    lhu ra, HANDLERS(handler)
+    lhu size, COMMAND + Command.size
+    beqz dmem, return
+     lqv ONES, EACH_ONE - DATA(data)
+    move rdram, cursor
+    addu cursor, cursor, size
+.endscope
+
+; Copies `size` bytes from `rdram` to `dmem`, and waits for them.
+read_rdram:
+    mfc0 temp, dma_full
+    bnez temp, read_rdram
+     addiu temp, size, -1
+    mtc0 dmem, dma_dmem
+    mtc0 rdram, dma_rdram
+    mtc0 temp, dma_read
+
+wait_for_dma:
+    mfc0 temp, dma_busy
+    bnez temp, wait_for_dma
+     nop
+return:
+    jr ra
+     nop
+
+; Starts to copy `size` bytes from `dmem` to `rdram`.
+write_rdram:
+    mfc0 temp, dma_full
+    bnez temp, write_rdram
+     addiu temp, size, -1
+    mtc0 dmem, dma_dmem
+    mtc0 rdram, dma_rdram
+    jr ra
+     mtc0 temp, dma_write
+
+; Makes sure that the overlay at `other`, if there is one, is in IMEM.
+require_overlay:
+.scope
+    .reg slot = r9
+    beqz other, return
+     lhu slot, 0(other)
+    lw rdram, JOB + Job.code
+    lhu dmem, 2(other)
+    lhu temp, 0(slot)
+    lhu size, 4(other)
+    beq temp, other, return
+     lhu temp, 6(other)
+    sh zero, LOADED_SMALL
+    sh other, 0(slot)
+    b read_rdram
+     addu rdram, rdram, temp
+.endscope
+
+skip:
+    b next_command
+     addu cursor, cursor, size
+
+pass_on:
+    b emit
+     li ra, next_command
+
+end_list:
+    sw data, JOB + Job.ended
+    b halt
+     li ra, start_list
+
+; Tells the CPU what has been emitted, and waits until it lets the RSP go on.
+halt:
+    addiu temp, ring_end, -RING_HALF_BYTES
+    sw temp, JOB + Job.emitted
+    sw ring, JOB + Job.emitted + 4
+    break
+    nop
+    nop
+    jr ra
+     nop

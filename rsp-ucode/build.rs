@@ -1,0 +1,68 @@
+//! Assembles the microcode.
+
+use std::error::Error;
+use std::mem::offset_of;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use diorama_formats::mesh::{self, TriangleBlock, VertexBlock};
+use diorama_formats::microcode::{self, Command, Job, Op, Quad, Shading, Transform};
+use diorama_rsp_asm::Assembler;
+
+/// An assembler that knows the layouts and limits of `diorama-formats`, by their Rust names.
+fn assembler() -> Assembler {
+    let mut assembler = Assembler::new();
+    macro_rules! layout {
+        ($type:ident: $($field:ident),*) => {
+            assembler.define(concat!(stringify!($type), ".SIZE"), size_of::<$type>());
+            $(assembler.define(
+                concat!(stringify!($type), ".", stringify!($field)),
+                offset_of!($type, $field),
+            );)*
+        };
+    }
+    macro_rules! constants {
+        ($prefix:literal, $owner:ident: $($name:ident),*) => {
+            $(assembler.define(concat!($prefix, stringify!($name)), $owner::$name as usize);)*
+        };
+    }
+    layout!(VertexBlock: position, texture, colour, normal);
+    layout!(TriangleBlock: corners);
+    layout!(Command: op, vertex_blocks, size, address);
+    layout!(Transform: whole, sun, fraction);
+    layout!(Shading: ambient, fog_start, windings);
+    layout!(Quad: corner, across, down, colour);
+    layout!(Job: list, ring, spill, code, pause, emitted, ended);
+    constants!("Op.", Op: End, Rdp, Transform, Shading, Cluster, Quad, Skip);
+    constants!("TriangleBlock.", TriangleBlock: INDEX_SCALE);
+    constants!("", diorama_formats: SCREEN_WIDTH, SCREEN_HEIGHT);
+    constants!("", mesh: LANES, MAX_VERTICES, MAX_TRIANGLES);
+    constants!("", microcode: FOG_STEPS, FULL_LIGHT, MAX_RDP_BYTES, RING_HALF_BYTES, SPILL_BYTES);
+    assembler
+}
+
+fn build() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=asm");
+    let program = assembler().assemble("asm/main.s")?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let address = |label: &str| program.symbols[label] as usize;
+
+    let sections = program.sections.iter();
+    let code: Vec<u8> = sections.flat_map(|section| section.bytes.clone()).collect();
+    fs::write(out.join("code"), code)?;
+    fs::write(out.join("data"), &program.dmem[address("DATA")..])?;
+    fs::write(out.join("listing"), &program.listing)?;
+    let labels = ["DATA", "JOB", "queue_end"].map(address);
+    Ok(fs::write(out.join("labels"), format!("{labels:?}"))?)
+}
+
+fn main() -> ExitCode {
+    match build() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
