@@ -3,6 +3,8 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
+
 pub mod harness;
 pub mod layout;
 pub mod mesh;
@@ -12,6 +14,7 @@ pub mod rig;
 pub mod scenery;
 pub mod sprite;
 mod table;
+pub mod tmem;
 
 pub use table::{Malformed, Run, Table};
 

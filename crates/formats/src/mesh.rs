@@ -15,6 +15,8 @@ pub const LANES: usize = 8;
 pub const MAX_VERTICES: usize = 64;
 /// Most triangles in a cluster.
 pub const MAX_TRIANGLES: usize = 128;
+/// Steps of a vertex's position along the side of its cube.
+pub const CUBE_STEPS: f32 = 65536.0;
 /// Steps of a texture coordinate in one texel.
 pub const STEPS_PER_TEXEL: i16 = 32;
 /// Largest size of a texture coordinate, so that the difference of any two fits 16 bits.

@@ -1,8 +1,11 @@
 //! What is drawn of a map: its models, materials and textures.
 
+use alloc::vec::Vec;
+
 use zerocopy::big_endian::{F32, U16, U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+use crate::mesh::{LANES, TriangleBlock, Vertex, VertexBlock};
 use crate::{Malformed, Run, Table};
 
 /// The start of the asset. Cluster data, textures and palettes lie anywhere after it.
@@ -61,6 +64,29 @@ pub struct Cluster {
     pub low: [U16; 3],
     /// Highest position of its vertices on each axis.
     pub high: [U16; 3],
+}
+
+impl Cluster {
+    /// Packs a mesh that fits one cluster. `store` keeps its bytes, and gives their offset.
+    pub fn pack(
+        vertices: &[Vertex],
+        triangles: &[[u8; 3]],
+        store: impl FnOnce(Vec<u8>) -> u32,
+    ) -> Self {
+        let triangle_blocks: Vec<_> = triangles.chunks(LANES).map(TriangleBlock::new).collect();
+        let vertex_blocks: Vec<_> = vertices.chunks(LANES).map(VertexBlock::new).collect();
+        let bound = |pick: fn(u16, u16) -> u16| {
+            let along = |axis: usize| vertices.iter().map(move |vertex| vertex.position[axis]);
+            [0, 1, 2].map(|axis| along(axis).reduce(pick).unwrap_or(0).into())
+        };
+        Self {
+            offset: store([triangle_blocks.as_bytes(), vertex_blocks.as_bytes()].concat()).into(),
+            triangle_blocks: (triangle_blocks.len() as u16).into(),
+            vertex_blocks: (vertex_blocks.len() as u16).into(),
+            low: bound(u16::min),
+            high: bound(u16::max),
+        }
+    }
 }
 
 /// How a part's triangles are coloured.

@@ -2,12 +2,13 @@
 
 use diorama_engine::draw::{MAX_MODELS, Pose, View};
 use diorama_formats::Malformed;
+use diorama_formats::mesh::CUBE_STEPS;
 use diorama_formats::microcode::Transform;
 use diorama_formats::scenery::{Cluster, Material, Part, Scenery};
 use glam::{Affine3A, Vec3};
 use zerocopy::big_endian::{F32, U16};
 
-use crate::space::{CUBE_STEPS, Frustum};
+use crate::space::Frustum;
 use crate::{ClipSpace, Error, List, Look};
 
 /// A map's scenery, posed and seen from one place.

@@ -11,8 +11,6 @@ use crate::Error;
 
 /// The depth of the near plane, in world units. Depth precision grows with it.
 pub const NEAR: f32 = 32.0;
-/// Steps of a vertex's position along the side of its cube.
-pub(crate) const CUBE_STEPS: f32 = 65536.0;
 
 /// A map to clip space, as the rows that give x, y and w.
 #[derive(Clone, Copy, Debug)]

@@ -3,13 +3,13 @@
 use core::array::from_fn;
 
 use diorama_engine::draw::{self, Shadow, View};
-use diorama_formats::mesh::STEPS_PER_TEXEL;
+use diorama_formats::mesh::{CUBE_STEPS, STEPS_PER_TEXEL};
 use diorama_formats::microcode::Quad;
 use diorama_formats::rdp::{self, Format, Source, Wrap, mode, op};
 use diorama_formats::sprite::{Piece, Sprite};
+use diorama_formats::tmem;
 use glam::{Affine3A, Vec3};
 
-use crate::space::CUBE_STEPS;
 use crate::{ClipSpace, Error, List, Look};
 
 /// Steps of a card's position in one pixel. A card reaches 2048 pixels from its centre.
@@ -90,20 +90,15 @@ pub(crate) fn draw_shadows(
         rdp::SYNC_PIPE,
         rdp::command(op::SET_OTHER_MODES, mode::TRANSLUCENT),
         rdp::combiner(Source::Shade, Source::ShadedTexel),
-        rdp::SYNC_TILE,
-        rdp::SYNC_LOAD,
-        rdp::image(op::SET_TEXTURE_IMAGE, Format::Rgba16, 1, texels),
-        rdp::set_tile(7, Format::Rgba16, 0, 0, [0; 2]),
-        rdp::load_block(7, side * side / 2),
-        rdp::set_tile(
-            0,
-            Format::Intensity8,
-            0,
-            side.into(),
-            [Wrap::Clamp.bits(side); 2],
-        ),
-        rdp::tile_area(op::SET_TILE_SIZE, 0, [0; 2], [side - 1; 2]),
     ])?;
+    list.rdp(tmem::SYNCS)?;
+    list.rdp(tmem::load(
+        texels,
+        SHADOW_TEXELS.len(),
+        Format::Intensity8,
+        [side; 2],
+        [Wrap::Clamp; 2],
+    ))?;
     list.shading(
         Look {
             translucent: true,
