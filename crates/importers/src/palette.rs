@@ -13,7 +13,7 @@ use quantette::{PaletteSize, Pipeline};
 pub struct Palette {
     /// Its entries, as [`rgba16`].
     pub colours: Vec<u16>,
-    /// How far the pixels are from their entries: the root mean square, in 255ths of a channel.
+    /// How far solid pixels are from their entries: the root mean square, in 255ths of a channel.
     pub error: f32,
     entries: BTreeMap<u16, u8>,
 }
@@ -29,7 +29,7 @@ impl Palette {
         let mut colours = reduce(&clear, if spare > 0 { spare } else { size / 8 });
         colours.extend(reduce(&solid, size - colours.len()));
 
-        let pixels = [solid, clear].concat();
+        let pixels = [solid.as_slice(), &clear].concat();
         let nearest = |colour: u16| {
             let alike = (0..colours.len()).filter(|&entry| (colours[entry] ^ colour) & 1 == 0);
             let entry = alike.min_by_key(|&entry| distance_squared(colours[entry], colour));
@@ -37,9 +37,9 @@ impl Palette {
         };
         let entries: BTreeMap<_, _> = distinct(&pixels).into_iter().map(nearest).collect();
         let miss = |colour: &u16| distance_squared(*colour, colours[usize::from(entries[colour])]);
-        let total: f64 = pixels.iter().map(|colour| f64::from(miss(colour))).sum();
+        let total: f64 = solid.iter().map(|colour| f64::from(miss(colour))).sum();
         Self {
-            error: (total / (3 * pixels.len().max(1)) as f64).sqrt() as f32,
+            error: (total / (3 * solid.len().max(1)) as f64).sqrt() as f32,
             colours,
             entries,
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use diorama_formats::rdp::Wrap;
-use glam::{Affine2, Vec4};
+use glam::{Affine2, Vec3, Vec4};
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
@@ -80,7 +80,14 @@ impl<'a> Materials<'a> {
 
     fn read(&mut self, source: &json::Material, report: &mut Report) -> Result<Material> {
         let surface = &source.pbr_metallic_roughness;
-        let colour = Vec4::from(surface.base_color_factor.0);
+        let base = Vec4::from(surface.base_color_factor.0);
+        let emission = Vec3::from(source.emissive_factor.0);
+        // Blender's Emission shader is exported as a black surface that glows.
+        let only_glows = base.truncate() == Vec3::ZERO && emission != Vec3::ZERO;
+        let (colour, texture) = match only_glows {
+            true => (emission.extend(base.w), &source.emissive_texture),
+            false => (base, &surface.base_color_texture),
+        };
         let cutoff = source.alpha_cutoff.unwrap_or_default().0;
         let extensions = source.extensions.as_ref();
         let mut material = Material {
@@ -91,14 +98,14 @@ impl<'a> Materials<'a> {
                     AlphaMode::Blend => Alpha::Translucent,
                 },
                 sampler: None,
-                lit: extensions.is_none_or(|extensions| extensions.unlit.is_none()),
+                lit: !only_glows && extensions.is_none_or(|extensions| extensions.unlit.is_none()),
                 two_sided: source.double_sided,
             },
             colour,
             uv_set: 0,
             uv_transform: Affine2::IDENTITY,
         };
-        if let Some(texture) = &surface.base_color_texture {
+        if let Some(texture) = texture {
             material.style.sampler = Some(self.sampler(texture, report)?);
             (material.uv_set, material.uv_transform) = mapping(texture);
         } else if let Some(fast64) = Fast64::of(&properties(&source.extras)?) {
@@ -108,7 +115,7 @@ impl<'a> Materials<'a> {
             material.style = fast64.style(image.transpose()?);
             material.colour = fast64.colour();
         }
-        if source.emissive_factor.0 != [0.0; 3] || source.normal_texture.is_some() {
+        if (emission != Vec3::ZERO && !only_glows) || source.normal_texture.is_some() {
             report.reduced("emission and normal maps are ignored: only base colour is drawn");
         }
         Ok(material)

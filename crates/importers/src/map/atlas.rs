@@ -1,13 +1,12 @@
 //! Finds the parts of a large image that faces use, so that only those take texture memory.
 
-use diorama_formats::rdp::Wrap;
+use diorama_formats::rdp::{Format, Wrap};
 use glam::{IVec2, UVec2, Vec2, Vec4};
 use image::{Rgba, RgbaImage};
 
 use crate::scene::{Alpha, Face};
+use crate::tmem;
 
-/// Pixels in an image that is used whole: the most that TMEM holds in colour.
-const SMALL: u32 = 64 * 64;
 /// Most times that an image is cut in two, one cut within another.
 const MAX_CUTS: u32 = 4;
 /// How far a face may stray into a neighbouring cell and not count as using it, in pixels.
@@ -46,10 +45,6 @@ impl<'a> Atlas<'a> {
 
     pub fn size(&self) -> Vec2 {
         self.whole().size.as_vec2()
-    }
-
-    pub fn is_small(&self) -> bool {
-        self.whole().is_small()
     }
 
     pub fn crop(&self, window: &Window) -> RgbaImage {
@@ -102,7 +97,7 @@ impl<'a> Atlas<'a> {
             let Some(window) = self.window(&faces) else {
                 continue;
             };
-            let may_cut = cuts < MAX_CUTS && !window.is_small();
+            let may_cut = cuts < MAX_CUTS && !window.fits(Format::Rgba16);
             match may_cut.then(|| self.gap(&faces, &window)).flatten() {
                 None => tiles.push((window, faces)),
                 Some((axis, line)) => {
@@ -153,9 +148,11 @@ impl<'a> Atlas<'a> {
         let (low, high) = reaches.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let mut window = self.whole();
         for axis in 0..2 {
-            if high[axis] - low[axis] < self.size()[axis] {
+            // One repeat is clamped rather than resampled to a power of two.
+            let (used, size) = ((high[axis] - low[axis]) as u32, window.size[axis]);
+            if used < size || (used == size && !size.is_power_of_two()) {
                 window.first[axis] = low[axis] as i32;
-                window.size[axis] = (high[axis] - low[axis]) as u32;
+                window.size[axis] = used;
                 window.wrap[axis] = Wrap::Clamp;
             }
         }
@@ -191,7 +188,7 @@ impl<'a> Atlas<'a> {
 }
 
 impl Window {
-    fn is_small(&self) -> bool {
-        self.size.element_product() <= SMALL
+    pub fn fits(&self, format: Format) -> bool {
+        tmem::fits(format, self.size.into())
     }
 }

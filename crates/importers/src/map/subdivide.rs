@@ -14,6 +14,13 @@ use crate::scene::{Corner, Face, MAX_TRIANGLES};
 type Edge = [[u32; 3]; 2];
 
 pub fn subdivide(surfaces: &mut [Surface], report: &mut Report) -> Result<()> {
+    for surface in &mut *surfaces {
+        // An edge without length could be halved for ever, and its face shows nothing.
+        let has_length = |[a, b]: [&Corner; 2]| a.position != b.position;
+        surface
+            .faces
+            .retain(|face| (0..3).all(|number| has_length(side(face, number))));
+    }
     let before: usize = surfaces.iter().map(|surface| surface.faces.len()).sum();
     let mut count = before;
     loop {

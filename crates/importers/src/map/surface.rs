@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use diorama_formats::mesh::{MAX_TEXTURE_COORDINATE, STEPS_PER_TEXEL};
-use diorama_formats::rdp::Wrap;
-use glam::Vec2;
+use diorama_formats::rdp::{Format, Wrap};
+use glam::{UVec2, Vec2};
 
 use super::atlas::{Atlas, Window};
 use super::texture::Texture;
@@ -73,54 +73,57 @@ fn take_textured(
     report: &mut Report,
 ) -> Vec<Surface> {
     let atlas = Atlas::new(&image.pixels, sampler.wrap, style.alpha);
-    let name = format!("image {:?}", image.name);
-    let (width, height) = image.pixels.dimensions();
-    if atlas.is_small() {
-        let whole = (atlas.whole(), std::mem::take(faces));
-        return vec![surface(style, &atlas, whole, &name, report)];
-    }
-    let textured: Vec<_> = faces.extract_if(.., |face| !atlas.bake(face)).collect();
+    let fit = |window: &Window| Texture::fit(&atlas.crop(window), window.wrap, style.alpha);
+    let whole = atlas.whole();
+    let as_it_is = whole.fits(Format::Intensity4).then(|| fit(&whole));
+    let tiles = match as_it_is.filter(|texture| texture.is_faithful(whole.size)) {
+        Some(texture) => vec![(texture, whole, std::mem::take(faces))],
+        None => {
+            let textured = faces.extract_if(.., |face| !atlas.bake(face)).collect();
+            let tiles = atlas.tiles(textured).into_iter();
+            tiles
+                .map(|(window, faces)| (fit(&window), window, faces))
+                .collect()
+        }
+    };
     if !faces.is_empty() {
         report.reduced(format!(
-            "{name} ({width}x{height}) became vertex colours on {} triangles where it is plain",
+            "{} became vertex colours on {} triangles where it is plain",
+            describe(image, &atlas.whole()),
             faces.len(),
         ));
     }
-    let tiles = atlas.tiles(textured).into_iter();
-    tiles
-        .map(|tile| surface(style, &atlas, tile, &name, report))
-        .collect()
+    let surface = |(texture, window, mut faces): (Texture, Window, Vec<Face>)| {
+        let scale = UVec2::from(texture.texels.size).as_vec2() / window.size.as_vec2();
+        for corner in faces.iter_mut().flat_map(|face| &mut face.corners) {
+            corner.uv = (corner.uv * atlas.size() - window.first.as_vec2()) * scale;
+        }
+        let source = describe(image, &window);
+        if !texture.is_faithful(window.size) {
+            report.reduced(format!(
+                "{source} was fitted to texture memory as {texture}"
+            ));
+        }
+        report
+            .facts
+            .push(format!("texture: {texture}, from {source}"));
+        Surface {
+            style,
+            texture: Some(texture),
+            faces,
+        }
+    };
+    tiles.into_iter().map(surface).collect()
 }
 
-fn surface(
-    style: Style,
-    atlas: &Atlas<'_>,
-    (window, mut faces): (Window, Vec<Face>),
-    name: &str,
-    report: &mut Report,
-) -> Surface {
-    let texture = Texture::fit(&atlas.crop(&window), window.wrap, style.alpha);
-    let size = Vec2::from(texture.texels.size.map(|side| side as f32));
-    for corner in faces.iter_mut().flat_map(|face| &mut face.corners) {
-        corner.uv =
-            (corner.uv * atlas.size() - window.first.as_vec2()) / window.size.as_vec2() * size;
-    }
-
-    let (first, [width, height]) = (window.first, window.size.to_array());
-    let source = match window.size.as_vec2() == atlas.size() {
-        true => format!("{name} ({width}x{height})"),
-        false => format!("{name} ({width}x{height} from {},{})", first.x, first.y),
-    };
-    if texture.texels.size != [width, height] || texture.loses_colours() {
-        report.reduced(format!(
-            "{source} was fitted to texture memory as {texture}"
-        ));
-    }
-    report.facts.push(format!("texture: {source} as {texture}"));
-    Surface {
-        style,
-        texture: Some(texture),
-        faces,
+fn describe(image: &Image, window: &Window) -> String {
+    let (name, first, size) = (&image.name, window.first, window.size);
+    match image.pixels.dimensions() == size.into() {
+        true => format!("image {name:?} ({}x{})", size.x, size.y),
+        false => format!(
+            "image {name:?} ({}x{} at {},{})",
+            size.x, size.y, first.x, first.y
+        ),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use diorama_formats::rdp::{Format, Wrap, rgba16};
+use glam::UVec2;
 use image::{Rgba, RgbaImage};
 
 use crate::palette::Palette;
@@ -46,10 +47,10 @@ impl Texture {
         }
     }
 
-    pub fn loses_colours(&self) -> bool {
-        self.palette
-            .as_ref()
-            .is_some_and(|palette| palette.error > 0.0)
+    /// Whether it has each pixel of an image of this size, in the nearest colour that the RDP has.
+    pub fn is_faithful(&self, size: UVec2) -> bool {
+        let exact = |palette: &Palette| palette.error == 0.0;
+        self.texels.size == size.to_array() && self.palette.as_ref().is_none_or(exact)
     }
 }
 

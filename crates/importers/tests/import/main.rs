@@ -1,0 +1,24 @@
+//! Imports files, and reads the assets back as the console would.
+
+mod atlases;
+mod collision;
+mod console;
+mod damaged;
+mod files;
+mod maps;
+mod meshes;
+mod samples;
+mod sprites;
+mod textures;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same `cases` on every run.
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(64),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
