@@ -1,3 +1,43 @@
 //! An engine for paper-cut-out RPGs on the Nintendo 64.
 
 #![no_std]
+#![cfg_attr(target_arch = "mips64", feature(asm_experimental_arch))]
+
+#[cfg(target_arch = "mips64")]
+extern crate alloc;
+
+#[cfg(target_arch = "mips64")]
+pub mod boot;
+#[cfg(target_arch = "mips64")]
+mod cache;
+#[cfg(target_arch = "mips64")]
+pub mod cartridge;
+#[cfg(target_arch = "mips64")]
+pub mod clock;
+#[cfg(target_arch = "mips64")]
+pub mod cpu;
+#[cfg(target_arch = "mips64")]
+pub mod crash;
+#[cfg(target_arch = "mips64")]
+pub mod dma;
+#[cfg(target_arch = "mips64")]
+mod exception;
+#[cfg(target_arch = "mips64")]
+pub mod heap;
+#[cfg(target_arch = "mips64")]
+pub mod interrupt;
+#[cfg(target_arch = "mips64")]
+pub mod log;
+#[cfg(target_arch = "mips64")]
+mod mmio;
+#[cfg(target_arch = "mips64")]
+pub mod overlay;
+#[cfg(target_arch = "mips64")]
+pub mod pads;
+#[cfg(target_arch = "mips64")]
+mod reset;
+#[cfg(target_arch = "mips64")]
+pub mod video;
+
+#[cfg(target_arch = "mips64")]
+pub use defmt;

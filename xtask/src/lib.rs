@@ -1,6 +1,7 @@
 //! Builds, runs and tests Diorama games: the `diorama` program, as a library for its own tests.
 
 mod cli;
+pub mod console;
 pub mod import;
 pub mod input;
 

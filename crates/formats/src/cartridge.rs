@@ -1,0 +1,29 @@
+//! Where things are in a ROM: header and boot code, [`Directory`], program, payload, attachment.
+
+use zerocopy::big_endian::U32;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+/// Bytes of the ROM, counted from its start.
+#[derive(Clone, Copy, Debug, Default, FromBytes, Immutable, IntoBytes, KnownLayout)]
+#[repr(C)]
+pub struct Span {
+    /// The first byte, which is even.
+    pub offset: U32,
+    /// How many bytes.
+    pub len: U32,
+}
+
+/// What the kernel reads to find the rest of the cartridge.
+#[derive(Clone, Copy, Debug, Default, FromBytes, Immutable, IntoBytes, KnownLayout)]
+#[repr(C)]
+pub struct Directory {
+    /// The game's overlays and assets.
+    pub payload: Span,
+    /// What a tool has added to a copy of the finished ROM, such as a replay. Empty if nothing.
+    pub attachment: Span,
+}
+
+impl Directory {
+    /// Its place in the ROM, just past the boot code.
+    pub const OFFSET: u32 = 0x2000;
+}

@@ -1,0 +1,232 @@
+//! Reading the cartridge: a queue of DMA transfers, driven by their interrupt.
+
+use core::cell::RefCell;
+use core::mem::offset_of;
+use core::sync::atomic::{AtomicU32, Ordering};
+
+use critical_section::{CriticalSection, Mutex};
+use diorama_formats::cartridge::Directory;
+use heapless::Deque;
+
+use crate::dma::{Buffer, Surrendered};
+use crate::interrupt;
+use crate::mmio::Register;
+
+const PI_MEMORY_ADDRESS: Register = Register::at(0xA460_0000);
+const PI_CARTRIDGE_ADDRESS: Register = Register::at(0xA460_0004);
+const PI_LENGTH_TO_MEMORY: Register = Register::at(0xA460_000C);
+const PI_STATUS: Register = Register::at(0xA460_0010);
+const DMA_OR_IO_BUSY: u32 = 0b11;
+
+const ROM_ON_BUS: u32 = 0x1000_0000;
+const UNCACHED_ROM: u32 = 0xA000_0000 + ROM_ON_BUS;
+const DIRECTORY: Register = Register::at(UNCACHED_ROM + Directory::OFFSET);
+
+/// The most that one DMA moves: under a millisecond, the longest that others wait for the bus.
+const PIECE: u32 = 4096;
+
+/// Bytes of the ROM. One always starts at an even offset, as DMA needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    offset: u32,
+    len: u32,
+}
+
+impl Extent {
+    /// How many bytes.
+    pub fn len(self) -> usize {
+        self.len as usize
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    /// The `len` bytes that start `offset` bytes in.
+    ///
+    /// # Panics
+    /// If `offset` is odd or the bytes are not all inside.
+    #[track_caller]
+    pub fn slice(self, offset: u32, len: u32) -> Self {
+        assert!(
+            offset.is_multiple_of(2),
+            "the cartridge cannot be read from the odd offset {offset}"
+        );
+        assert!(
+            offset <= self.len && len <= self.len - offset,
+            "{len} bytes at {offset} are outside a cartridge extent of {}",
+            self.len
+        );
+        Self {
+            offset: self.offset + offset,
+            len,
+        }
+    }
+
+    /// The big-endian word `offset` bytes in, read without DMA, so in a handler too.
+    ///
+    /// # Panics
+    /// If the word is not inside, or not at a multiple of 4 in the ROM.
+    #[track_caller]
+    pub fn word(self, offset: u32) -> u32 {
+        read_word(Register::at(UNCACHED_ROM + self.slice(offset, 4).offset))
+    }
+
+    fn listed_at(field: usize) -> Self {
+        let span = DIRECTORY.offset(field / 4);
+        Self {
+            offset: read_word(span),
+            len: read_word(span.offset(1)),
+        }
+    }
+}
+
+/// The bytes that the build packed after the program.
+pub fn payload() -> Extent {
+    Extent::listed_at(offset_of!(Directory, payload))
+}
+
+/// The bytes that a tool added to this copy of the ROM. Empty on a player's cartridge.
+pub fn attachment() -> Extent {
+    Extent::listed_at(offset_of!(Directory, attachment))
+}
+
+/// Reads `extent` into a new buffer, and waits for it.
+#[track_caller]
+pub fn load(extent: Extent) -> Buffer {
+    read(extent, Buffer::new(extent.len())).wait()
+}
+
+/// Starts reading `extent` into the front of `buffer`, after the reads that are already queued.
+/// If the length is odd, the byte after it is overwritten too.
+///
+/// # Panics
+/// If the buffer is too short.
+#[track_caller]
+pub fn read(extent: Extent, buffer: Buffer) -> Transfer {
+    assert!(
+        extent.len() <= buffer.len(),
+        "{} bytes of the cartridge do not fit a buffer of {}",
+        extent.len(),
+        buffer.len()
+    );
+    let buffer = buffer.surrender();
+    let request = Request {
+        from: ROM_ON_BUS + extent.offset,
+        to: buffer.physical(),
+        // An odd length loses bytes. The buffer owns whole cache lines, so one more always fits.
+        left: extent.len.next_multiple_of(2),
+    };
+    let ticket = if extent.is_empty() {
+        FINISHED.load(Ordering::Relaxed)
+    } else {
+        interrupt::wait_for(|| critical_section::with(|cs| enqueue(cs, request)))
+    };
+    Transfer {
+        ticket,
+        buffer: Some(buffer),
+    }
+}
+
+/// A read that is queued or under way. Dropping it waits for the end.
+#[must_use]
+pub struct Transfer {
+    ticket: u32,
+    buffer: Option<Surrendered>,
+}
+
+impl Transfer {
+    /// Whether [`wait`](Self::wait) would return at once.
+    pub fn is_done(&self) -> bool {
+        FINISHED.load(Ordering::Relaxed).wrapping_sub(self.ticket) as i32 >= 0
+    }
+
+    /// The buffer, once it is filled.
+    pub fn wait(mut self) -> Buffer {
+        self.finish().expect("a transfer is finished only once")
+    }
+
+    fn finish(&mut self) -> Option<Buffer> {
+        let buffer = self.buffer.take()?;
+        interrupt::wait_until(|| self.is_done());
+        // SAFETY: the request has left the queue, so its last piece has arrived.
+        Some(unsafe { buffer.reclaim() })
+    }
+}
+
+impl Drop for Transfer {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Request {
+    from: u32,
+    to: u32,
+    left: u32,
+}
+
+impl Request {
+    fn start_piece(&mut self, cs: CriticalSection<'_>) {
+        let len = self.left.min(PIECE);
+        wait_for_bus(cs);
+        PI_MEMORY_ADDRESS.write(self.to);
+        PI_CARTRIDGE_ADDRESS.write(self.from);
+        PI_LENGTH_TO_MEMORY.write(len - 1);
+        self.from += len;
+        self.to += len;
+        self.left -= len;
+    }
+}
+
+/// The request at the front always has a piece under way.
+static QUEUE: Mutex<RefCell<Deque<Request, 16>>> = Mutex::new(RefCell::new(Deque::new()));
+/// How many requests have left the queue.
+static FINISHED: AtomicU32 = AtomicU32::new(0);
+
+/// Gives the value that `FINISHED` has once the request is done, or `None` if the queue is full.
+fn enqueue(cs: CriticalSection<'_>, mut request: Request) -> Option<u32> {
+    let mut queue = QUEUE.borrow_ref_mut(cs);
+    if queue.is_empty() {
+        request.start_piece(cs);
+    }
+    queue.push_back(request).ok()?;
+    Some(
+        FINISHED
+            .load(Ordering::Relaxed)
+            .wrapping_add(queue.len() as u32),
+    )
+}
+
+pub(crate) fn on_transfer(cs: CriticalSection<'_>) {
+    let mut queue = QUEUE.borrow_ref_mut(cs);
+    if queue.pop_front_if(|request| request.left == 0).is_some() {
+        FINISHED.fetch_add(1, Ordering::Relaxed);
+    }
+    if let Some(request) = queue.front_mut() {
+        request.start_piece(cs);
+    }
+}
+
+/// Reads a word on the cartridge bus, between two pieces of any transfer.
+pub(crate) fn read_word(register: Register) -> u32 {
+    critical_section::with(|cs| {
+        wait_for_bus(cs);
+        register.read()
+    })
+}
+
+/// Writes a word on the cartridge bus, between two pieces of any transfer.
+pub(crate) fn write_word(register: Register, value: u32) {
+    critical_section::with(|cs| {
+        wait_for_bus(cs);
+        register.write(value);
+    });
+}
+
+/// The bus stays free only for as long as no handler can start something on it.
+fn wait_for_bus(_: CriticalSection<'_>) {
+    while PI_STATUS.read() & DMA_OR_IO_BUSY != 0 {}
+}

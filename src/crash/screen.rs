@@ -1,0 +1,80 @@
+//! Text drawn by the CPU, inside the part of the picture that every television shows.
+
+use core::fmt::{self, Write};
+
+use font8x8::legacy::BASIC_LEGACY;
+
+use crate::video::Pixels;
+
+const LEFT: usize = 20;
+const TOP: usize = 20;
+const GLYPH: usize = 8;
+const LINE_HEIGHT: usize = 10;
+const COLUMNS: usize = 35;
+const ROWS: usize = 20;
+
+const PAPER: u16 = 0x108F;
+const HEADING: u16 = 0xFE51;
+const INK: u16 = 0xFFFF;
+
+pub(super) struct Screen {
+    pixels: &'static mut Pixels,
+    colour: u16,
+    column: usize,
+    row: usize,
+}
+
+impl Screen {
+    /// A page with only its heading.
+    pub(super) fn clear(pixels: &'static mut Pixels) -> Self {
+        pixels.as_flattened_mut().fill(PAPER);
+        let mut screen = Self {
+            pixels,
+            colour: HEADING,
+            column: 0,
+            row: 0,
+        };
+        "The game has stopped.\n\n"
+            .chars()
+            .for_each(|c| screen.put(c));
+        screen.colour = INK;
+        screen
+    }
+
+    fn put(&mut self, character: char) {
+        if character == '\n' || self.column == COLUMNS {
+            self.column = 0;
+            self.row += 1;
+        }
+        if character == '\n' || self.row >= ROWS {
+            return;
+        }
+        let glyph = BASIC_LEGACY.get(character as usize);
+        let glyph = glyph.unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
+        let rows = &mut self.pixels[TOP + self.row * LINE_HEIGHT..];
+        for (row, bits) in rows.iter_mut().zip(glyph) {
+            for x in (0..GLYPH).filter(|x| bits >> x & 1 != 0) {
+                row[LEFT + self.column * GLYPH + x] = self.colour;
+            }
+        }
+        self.column += 1;
+    }
+}
+
+impl Write for Screen {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for word in text.split_inclusive([' ', '\n']) {
+            let width = word.trim_end().chars().count();
+            if self.column + width > COLUMNS && width <= COLUMNS {
+                self.put('\n');
+            }
+            for character in word.chars() {
+                // The end of a full line stands for the space after it.
+                if character != ' ' || self.column < COLUMNS {
+                    self.put(character);
+                }
+            }
+        }
+        Ok(())
+    }
+}

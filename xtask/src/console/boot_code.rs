@@ -1,0 +1,50 @@
+//! The code that the console runs first: libdragon's public-domain IPL3.
+//!
+//! The `nust64` crate carries it as a file that its library does not export. Cargo is asked where
+//! that crate is, for a package that is never compiled.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::toolchain::{self, TargetDirectory};
+
+const MANIFEST: &str = r#"
+[package]
+name = "boot-code"
+edition = "2024"
+
+[lib]
+path = "never-compiled.rs"
+
+[dependencies]
+nust64 = "=0.4.1"
+
+[workspace]
+"#;
+
+/// The first bytes of every ROM: a header to fill in, then the boot code.
+pub(super) fn read() -> Result<Vec<u8>> {
+    let target = TargetDirectory::lock()?;
+    let folder = target.path.join("boot-code");
+    let manifest = folder.join("Cargo.toml");
+    fs::create_dir_all(&folder)
+        .and_then(|()| fs::write(&manifest, MANIFEST))
+        .with_context(|| format!("cannot write {}", manifest.display()))?;
+
+    let mut cargo = toolchain::command("cargo");
+    cargo.args(["metadata", "--format-version=1", "--manifest-path"]);
+    let metadata = toolchain::output(cargo.arg(manifest)).context(
+        "cannot fetch the `nust64` crate, which holds the boot code\n\
+         help: the first build needs the network",
+    )?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    let crate_manifest = (metadata["packages"].as_array().into_iter().flatten())
+        .find(|package| package["name"] == "nust64")
+        .and_then(|package| package["manifest_path"].as_str())
+        .context("cargo does not say where the `nust64` crate is")?;
+    let path = Path::new(crate_manifest).with_file_name("src/ipl3/ipl3_prod.z64");
+    fs::read(&path).with_context(|| format!("cannot read the boot code, {}", path.display()))
+}

@@ -1,0 +1,124 @@
+//! Cargo, set up for the console.
+
+use std::fs;
+use std::path::{Path, absolute};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use super::toolchain::{self, TargetDirectory};
+use crate::engine_root;
+
+/// Cargo's output is a relocatable object with a section for each item, from which overlays can be
+/// carved. Functions that happen to be identical must stay apart, each in its own overlay.
+const RUST_FLAGS: [&str; 5] = [
+    "-Zmerge-functions=disabled",
+    "-Clink-arg=--relocatable",
+    "-Clink-arg=--unique",
+    "-Clink-arg=--no-gc-sections",
+    "-Clink-arg=--undefined=_start",
+];
+
+/// How a console program is compiled. A game's own `[profile]` tables have no say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// Fastest to run.
+    Release,
+    /// Fast to compile again, with debug assertions, overflow checks and `defmt::debug!`.
+    Dev,
+}
+
+impl Profile {
+    fn configure(self, cargo: &mut Command) {
+        let (name, log_level, lto, units) = match self {
+            Self::Release => ("console", "info", "fat", 1),
+            Self::Dev => ("console-dev", "debug", "off", 256),
+        };
+        let dev = self == Self::Dev;
+        cargo.args(["--profile", name]).env("DEFMT_LOG", log_level);
+        for setting in [
+            "inherits='release'",
+            "opt-level=2",
+            "panic='abort'",
+            "debug='line-tables-only'",
+            "split-debuginfo='off'",
+            "strip='none'",
+            "build-override.debug=false",
+            &format!("lto='{lto}'"),
+            &format!("codegen-units={units}"),
+            &format!("incremental={dev}"),
+            &format!("debug-assertions={dev}"),
+            &format!("overflow-checks={dev}"),
+        ] {
+            cargo.args(["--config", &format!("profile.{name}.{setting}")]);
+        }
+    }
+}
+
+/// Compiles the one binary of `manifest` to a relocatable ELF object. Cargo shows its own progress.
+pub fn compile(manifest: &Path, profile: Profile) -> Result<Vec<u8>> {
+    let target = TargetDirectory::lock()?;
+    let output = cargo("build", manifest, profile, &target)?
+        .arg("--message-format=json-render-diagnostics")
+        .stderr(Stdio::inherit())
+        .output()
+        .context("cannot run cargo")?;
+    ensure!(
+        output.status.success(),
+        "{} does not compile for the console\nhelp: the compiler's messages are above",
+        manifest.display()
+    );
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let binaries: Vec<String> = messages
+        .filter_map(|message| Some(message.ok()?["executable"].as_str()?.to_owned()))
+        .collect();
+    let [binary] = binaries.as_slice() else {
+        bail!(
+            "{} makes {} binaries\nhelp: a console program is a package with exactly one",
+            manifest.display(),
+            binaries.len()
+        );
+    };
+    fs::read(binary).with_context(|| format!("cannot read {binary}"))
+}
+
+/// Lints the package of `manifest` as the console sees it, with warnings denied.
+pub fn clippy(manifest: &Path) -> Result<()> {
+    let target = TargetDirectory::lock()?;
+    let status = cargo("clippy", manifest, Profile::Release, &target)?
+        .args(["--", "--deny=warnings"])
+        .status()
+        .context("cannot run cargo")?;
+    ensure!(
+        status.success(),
+        "clippy finds fault with {} on the console",
+        manifest.display()
+    );
+    Ok(())
+}
+
+fn cargo(
+    subcommand: &str,
+    manifest: &Path,
+    profile: Profile,
+    target: &TargetDirectory,
+) -> Result<Command> {
+    toolchain::require_sources()?;
+    let mut cargo = toolchain::command("cargo");
+    cargo
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("CARGO_ENCODED_RUSTFLAGS", RUST_FLAGS.join("\x1f"))
+        .arg(subcommand)
+        .arg("-Zbuild-std=core,alloc")
+        .arg("-Zbuild-std-features=compiler-builtins-mem")
+        .arg("-Zjson-target-spec")
+        .arg("--target")
+        .arg(engine_root().join("mips-n64.json"))
+        .arg("--target-dir")
+        .arg(&target.path)
+        .arg("--manifest-path")
+        .arg(absolute(manifest)?);
+    profile.configure(&mut cargo);
+    Ok(cargo)
+}

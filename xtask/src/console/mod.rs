@@ -1,0 +1,24 @@
+//! From a console crate to a bootable ROM: [`compile`], [`link`], [`pack`].
+
+mod boot_code;
+mod cargo;
+mod link;
+mod multiply;
+mod rom;
+mod toolchain;
+
+use std::path::Path;
+
+use anyhow::Result;
+pub use cargo::{Profile, clippy, compile};
+pub use link::{Image, Memory, Program, Usage, link};
+pub use rom::{Rom, attach, pack};
+
+/// Every step, for a program that has no overlays.
+pub fn build(manifest: &Path, profile: Profile, payload: &[u8]) -> Result<Rom> {
+    pack(
+        &link(&compile(manifest, profile)?, &[])?,
+        "Diorama",
+        payload,
+    )
+}

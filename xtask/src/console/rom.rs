@@ -1,0 +1,139 @@
+//! The `.z64` file.
+
+use std::fs;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use diorama_formats::cartridge::{Directory, Span};
+use zerocopy::{FromBytes, IntoBytes};
+
+use super::{Memory, Program, boot_code};
+
+const TITLE: Range<usize> = 0x20..0x34;
+/// A cartridge; "ED", which asks flashcarts to read the last byte; North America; region-free.
+const IDENTITY: (usize, [u8; 5]) = (0x3B, [b'N', b'E', b'D', b'E', 0b10]);
+
+/// The boot code looks for the program on boundaries of this size.
+const PROGRAM_ALIGNMENT: usize = 256;
+/// Flashcarts copy whole sectors, and some emulators refuse a ROM that ends inside one.
+const SECTOR: usize = 512;
+/// IS-Viewer's registers hide the end of the cartridge's 64 MiB.
+const LARGEST: usize = 0x03FF_0000;
+
+/// A bootable image, with what tools need to know of the program in it.
+pub struct Rom {
+    /// The `.z64` file.
+    pub bytes: Vec<u8>,
+    /// See [`Program::elf`].
+    pub elf: Vec<u8>,
+    /// How much of the console the program takes.
+    pub memory: Memory,
+}
+
+impl Rom {
+    /// Writes the ROM to `path`, and its symbols beside it with the extension `elf`.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        // The ROM goes last, so that it wins if the two paths are one.
+        for (path, bytes) in [
+            (&*path.with_extension("elf"), &self.elf),
+            (path, &self.bytes),
+        ] {
+            (path.parent().map_or(Ok(()), fs::create_dir_all))
+                .and_then(|()| fs::write(path, bytes))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
+
+/// Makes a ROM of the core of `program` and `payload`, which the kernel finds with
+/// `cartridge::payload`. Overlays belong in the payload.
+pub fn pack(program: &Program, title: &str, payload: &[u8]) -> Result<Rom> {
+    ensure!(
+        title.len() <= TITLE.len() && title.bytes().all(|byte| matches!(byte, b' '..=b'~')),
+        "the title {title:?} does not fit a ROM's header\n\
+         help: use at most {} ASCII characters",
+        TITLE.len()
+    );
+    let mut bytes = boot_code::read()?;
+    bytes[TITLE].fill(b' ');
+    bytes[TITLE][..title.len()].copy_from_slice(title.as_bytes());
+    let (offset, identity) = IDENTITY;
+    bytes[offset..][..identity.len()].copy_from_slice(&identity);
+
+    let directory_end = Directory::OFFSET as usize + size_of::<Directory>();
+    bytes.resize(directory_end.next_multiple_of(PROGRAM_ALIGNMENT), 0);
+    append(&mut bytes, &core_elf(program))?;
+    directory(&mut bytes)?.payload = append(&mut bytes, payload)?;
+    Ok(Rom {
+        bytes,
+        elf: program.elf.clone(),
+        memory: program.memory,
+    })
+}
+
+/// Adds `attachment` to a finished ROM. The kernel finds it with `cartridge::attachment`.
+pub fn attach(rom: &mut Vec<u8>, attachment: &[u8]) -> Result<()> {
+    directory(rom)?.attachment = append(rom, attachment)?;
+    Ok(())
+}
+
+fn append(rom: &mut Vec<u8>, bytes: &[u8]) -> Result<Span> {
+    let offset = rom.len();
+    let end = (offset + bytes.len()).next_multiple_of(SECTOR);
+    ensure!(
+        end <= LARGEST,
+        "the ROM would be {} KiB, and a cartridge holds {}\nhelp: shrink or remove assets",
+        end / 1024,
+        LARGEST / 1024
+    );
+    rom.extend_from_slice(bytes);
+    rom.resize(end, 0);
+    Ok(Span {
+        offset: (offset as u32).into(),
+        len: (bytes.len() as u32).into(),
+    })
+}
+
+fn directory(rom: &mut [u8]) -> Result<&mut Directory> {
+    let rest = rom
+        .get_mut(Directory::OFFSET as usize..)
+        .unwrap_or_default();
+    let found = Directory::mut_from_prefix(rest).ok();
+    Ok(found.context("the file is too short to be a ROM")?.0)
+}
+
+/// An ELF file of one segment. The boot code loads every segment that it finds, so it must not see
+/// the overlays.
+fn core_elf(program: &Program) -> Vec<u8> {
+    use object::elf;
+    use zerocopy::big_endian::{U16, U32};
+
+    const HEADER: u16 = 52;
+    const SEGMENT: u16 = 32;
+    const CONTENTS: u32 = 96;
+
+    let (address, size) = (program.core.address, program.core.bytes.len() as u32);
+    let mut file = [
+        // Big-endian, 32-bit, version 1.
+        &elf::ELFMAG[..],
+        &[1, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+        // An executable for MIPS.
+        [2, 8].map(U16::new).as_bytes(),
+        // Version, entry, where the segment's header is, no sections, no flags.
+        [1, program.entry, HEADER.into(), 0, 0]
+            .map(U32::new)
+            .as_bytes(),
+        [HEADER, SEGMENT, 1, 0, 0, 0].map(U16::new).as_bytes(),
+        // Load this, to read, write and run.
+        [1, CONTENTS, address, address, size, size, 7, 8]
+            .map(U32::new)
+            .as_bytes(),
+    ]
+    .concat();
+    file.resize(CONTENTS as usize, 0);
+    file.extend(&program.core.bytes);
+    file
+}

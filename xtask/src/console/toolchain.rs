@@ -1,0 +1,106 @@
+//! The pinned Rust toolchain, and where its console builds go.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::engine_root;
+
+/// What a cargo that started us may have left in the environment, which would change the build.
+const INHERITED: [&str; 6] = [
+    "CARGO_INCREMENTAL",
+    "CARGO_MANIFEST_",
+    "CARGO_PKG_",
+    "CARGO_PROFILE_",
+    "RUSTC_WORKSPACE_WRAPPER",
+    "RUSTUP_TOOLCHAIN",
+];
+
+/// `program` of the toolchain that the engine's `rust-toolchain.toml` names.
+pub(super) fn command(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(engine_root());
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if INHERITED.iter().any(|prefix| text.starts_with(prefix)) {
+            command.env_remove(&name);
+        }
+    }
+    command
+}
+
+/// Runs `command` for its standard output. If it fails, the error is what it said.
+pub(super) fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().with_context(|| {
+        format!("cannot run {program}\nhelp: install Rust with rustup, from https://rustup.rs")
+    })?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{}", complaint.trim_end());
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn rustc_folder(name: &str) -> Result<PathBuf> {
+    Ok(output(command("rustc").args(["--print", name]))?
+        .trim_end()
+        .into())
+}
+
+/// The linker that comes with Rust.
+pub(super) fn linker() -> Result<Command> {
+    let mut linker = Command::new(rustc_folder("target-libdir")?.with_file_name("bin/rust-lld"));
+    linker.args(["-flavor", "gnu"]);
+    Ok(linker)
+}
+
+/// Fails unless the standard library's sources are installed.
+pub(super) fn require_sources() -> Result<()> {
+    require_sources_in(&rustc_folder("sysroot")?)
+}
+
+fn require_sources_in(sysroot: &Path) -> Result<()> {
+    let library = sysroot.join("lib/rustlib/src/rust/library");
+    ensure!(
+        library.join("core/Cargo.toml").is_file(),
+        "the `rust-src` component is missing: Rust's core library is compiled for the console \
+         from its sources, which are not in {}\n\
+         help: run `rustup component add rust-src` in {}",
+        library.display(),
+        engine_root().display()
+    );
+    Ok(())
+}
+
+/// The one target directory of all console programs, so that `core` is compiled once.
+pub(super) struct TargetDirectory {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl TargetDirectory {
+    /// Waits for other builds. Cargo's own lock ends too soon: two programs can share a name.
+    pub(super) fn lock() -> Result<Self> {
+        let path = engine_root().join("target/console");
+        let lock = fs::create_dir_all(&path)
+            .and_then(|()| File::create(path.join("lock")))
+            .and_then(|file| file.lock().map(|()| file))
+            .with_context(|| format!("cannot use {} for the build", path.display()))?;
+        Ok(Self { path, _lock: lock })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missing_sources_give_the_cause_and_the_fix() {
+        let sysroot = tempfile::tempdir().unwrap();
+        let message = require_sources_in(sysroot.path()).unwrap_err().to_string();
+        assert!(message.starts_with("the `rust-src` component is missing"));
+        assert!(message.contains("\nhelp: run `rustup component add rust-src`"));
+    }
+}
