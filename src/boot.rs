@@ -4,7 +4,7 @@ use core::arch::naked_asm;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::mmio::Register;
-use crate::{clock, cpu, exception, heap, interrupt, log, video};
+use crate::{clock, cpu, exception, harness, heap, interrupt, log, video};
 
 /// The stack is reached through the TLB, with nothing mapped below it, so that an overflow faults.
 pub(crate) const STACK_BOTTOM: u32 = 0xF000_0000;
@@ -129,6 +129,7 @@ extern "C" fn start(entry_count: u32) -> ! {
     MEMORY_SIZE.store(BOOT_FLAGS.read(), Relaxed);
     TELEVISION.store(BOOT_FLAGS.offset(2).read() >> 16 & 0xFF, Relaxed);
     log::detect();
+    harness::init();
     // SAFETY: this runs once, before anything allocates.
     unsafe { heap::init() };
     clock::init();

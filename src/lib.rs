@@ -23,6 +23,8 @@ pub mod dma;
 #[cfg(target_arch = "mips64")]
 mod exception;
 #[cfg(target_arch = "mips64")]
+pub mod harness;
+#[cfg(target_arch = "mips64")]
 pub mod heap;
 #[cfg(target_arch = "mips64")]
 pub mod interrupt;

@@ -8,7 +8,7 @@ use core::panic::PanicInfo;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::exception::Context;
-use crate::{cpu, log, reset, video};
+use crate::{cpu, harness, log, reset, video};
 
 static CRASHES: AtomicU32 = AtomicU32::new(0);
 
@@ -28,6 +28,7 @@ pub fn fault(report: fmt::Arguments<'_>) -> ! {
         _ => {}
     }
     log::line(format_args!("diorama: halted"));
+    harness::publish(harness::Kind::Finished, &[]);
     reset::halt()
 }
 

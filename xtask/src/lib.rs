@@ -2,6 +2,7 @@
 
 mod cli;
 pub mod console;
+pub mod emulator;
 pub mod import;
 pub mod input;
 

@@ -1,0 +1,135 @@
+//! The console's half of a test run: it follows the runner's plan and hands back memory.
+//!
+//! The same ROM is played and tested. Without a plan, which only the runner's copy has, everything
+//! here does nothing. Blocks leave through ares's extension instructions, each of which takes one
+//! emulated cycle however much it moves.
+
+use core::arch::asm;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use diorama_engine::Pad;
+pub use diorama_formats::harness::Kind;
+use diorama_formats::harness::{BLOCK_MARK, BlockHeader, Orders, PLAN_HEADER_SIZE, TICK_SIZE};
+use zerocopy::IntoBytes;
+
+use crate::cartridge::{self, Extent};
+
+// These two take an address in register 4 and a length in register 5.
+const OPERANDS: u32 = 0x4200_0000 | 4 << 20 | 5 << 15;
+const PRINT_BYTES: u32 = OPERANDS | 1 << 6 | 0x25;
+/// Nine times as fast on the host as [`PRINT_BYTES`], which flushes every byte.
+const PRINT_HEX: u32 = OPERANDS | 0x27;
+const UNCACHED_SEGMENT: u32 = 0xA000_0000;
+
+static ATTACHED: AtomicBool = AtomicBool::new(false);
+
+/// What to do in one tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// The pad to use in place of the controller.
+    pub pad: Option<Pad>,
+    /// Whether to draw. A long replay draws only its pictures.
+    pub draw: bool,
+    /// Whether this tick must be drawn, however late, and published as a [`Kind::Picture`].
+    pub picture: bool,
+    /// Whether the [`Kind::Report`] and [`finish`] come after this tick.
+    pub last: bool,
+}
+
+/// Looks for a plan.
+pub(crate) fn init() {
+    ATTACHED.store(!cartridge::attachment().is_empty(), Relaxed);
+}
+
+/// Whether a runner is listening.
+pub fn attached() -> bool {
+    ATTACHED.load(Relaxed)
+}
+
+/// The orders for a tick, counted from zero. Asking tells the runner that the game is alive.
+pub fn step(tick: u32) -> Step {
+    publish(Kind::Tick, &[]);
+    let plan = attached().then(cartridge::attachment);
+    let ticks = plan.map_or(0, |plan| plan.word(0));
+    let (pad, orders) = match plan.filter(|_| tick < ticks) {
+        Some(plan) => (
+            plan.word(record(tick)),
+            Orders::from_bits_retain(plan.word(record(tick) + 4)),
+        ),
+        None => (0, Orders::DRAW),
+    };
+    Step {
+        pad: orders
+            .contains(Orders::REPLAY)
+            .then(|| Pad::from_bytes(pad.to_be_bytes())),
+        draw: orders.contains(Orders::DRAW),
+        picture: orders.contains(Orders::PICTURE),
+        last: ticks.checked_sub(1) == Some(tick),
+    }
+}
+
+/// The bytes that the runner attached for a test program.
+pub fn payload() -> Extent {
+    let plan = cartridge::attachment();
+    if plan.is_empty() {
+        return plan;
+    }
+    plan.slice(record(plan.word(0)), plan.word(4))
+}
+
+/// Where a tick's words are in the plan.
+fn record(tick: u32) -> u32 {
+    PLAN_HEADER_SIZE + tick * TICK_SIZE
+}
+
+/// Hands the runner bytes as the CPU sees them.
+pub fn publish(kind: Kind, bytes: &[u8]) {
+    send(kind, bytes.as_ptr().expose_provenance(), bytes.len());
+}
+
+/// Hands the runner memory as the RSP, the RDP and the video interface see it: past the CPU's cache.
+pub fn publish_rdram(kind: Kind, physical: u32, len: usize) {
+    send(kind, (UNCACHED_SEGMENT | physical) as usize, len);
+}
+
+/// Ends the run. With no runner, the program just stops here.
+pub fn finish() -> ! {
+    publish(Kind::Finished, &[]);
+    loop {
+        core::hint::spin_loop();
+    }
+}
+
+fn send(kind: Kind, address: usize, len: usize) {
+    if !attached() {
+        return;
+    }
+    let header = BlockHeader {
+        kind,
+        len: (len as u32).into(),
+    };
+    critical_section::with(|_| {
+        for bytes in [&[BLOCK_MARK], header.as_bytes()] {
+            print::<PRINT_BYTES>(bytes.as_ptr().expose_provenance(), bytes.len());
+        }
+        // ares takes a length of zero for 256.
+        if len != 0 {
+            print::<PRINT_HEX>(address, len);
+        }
+    });
+}
+
+fn print<const INSTRUCTION: u32>(address: usize, len: usize) {
+    // SAFETY: only the runner attaches a plan, and it runs ares, where these instructions read
+    // memory as a debugger does: with no exception and no effect on the console.
+    unsafe {
+        asm!(
+            ".word {instruction}",
+            instruction = const INSTRUCTION,
+            // Addresses are sign-extended in a 64-bit register.
+            in("$4") address.cast_signed() as i64,
+            in("$5") len as u64,
+            options(nostack, readonly),
+        );
+    }
+}

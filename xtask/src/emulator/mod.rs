@@ -1,0 +1,28 @@
+//! Runs ROMs in emulators: ares for players, tests and cycle counts, and cen64 as a second opinion.
+//!
+//! ```no_run
+//! # use diorama_cli::emulator::{Launch, Plan, Session};
+//! let plan = Plan { ticks: 60, pictures: vec![59], ..Plan::default() };
+//! let outcome = Session::start(Launch { plan, ..Launch::new("game.z64", "game.elf") })?.finish()?;
+//! outcome.pictures[0].save("one-second.png")?;
+//! # anyhow::Ok(())
+//! ```
+
+mod ares;
+mod cen64;
+mod debian;
+mod display;
+mod log;
+mod outcome;
+mod plan;
+mod process;
+mod session;
+mod stream;
+mod tools;
+
+pub use ares::{KEYS, Region, play};
+pub use cen64::Cen64;
+pub use outcome::Outcome;
+pub use plan::Plan;
+pub use session::{Launch, Session};
+pub use tools::{ARES, CEN64, Tool, XDOTOOL, XVFB};

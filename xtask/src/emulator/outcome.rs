@@ -1,0 +1,187 @@
+//! What a run produced, and the verdict on it.
+
+use anyhow::{Result, bail, ensure};
+use diorama_formats::harness::Kind;
+use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use diorama_rdp_validator::Validator;
+use image::RgbImage;
+
+use super::ares;
+use super::log::Decoder;
+
+/// How the kernel's report of a crash begins.
+const CRASH: &str = "diorama: crash:";
+/// How many entries of a long list an error shows.
+const SHOWN: usize = 10;
+/// A program that draws this many warnings may well do so for ever.
+const MOST_WARNINGS: usize = 1000;
+
+/// Everything that the console and ares said in a run.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// The console's log, decoded.
+    pub log: Vec<String>,
+    /// How many ticks began.
+    pub ticks: u32,
+    /// The pictures, in the order in which they were taken.
+    pub pictures: Vec<RgbImage>,
+    /// The RDP's commands, list by list, if they were kept.
+    pub rdp_lists: Vec<Vec<u64>>,
+    /// How many words of RDP commands the validator saw.
+    pub rdp_words: usize,
+    /// The blocks of kind `Data`.
+    pub data: Vec<Vec<u8>>,
+    /// The game's state after its last tick.
+    pub report: Option<Vec<u8>>,
+    /// The kernel's report of a crash, with its addresses explained.
+    pub crash: Option<String>,
+    /// What ares found wrong, such as a missed cache write-back.
+    pub warnings: Vec<String>,
+    /// What the RDP validator found wrong.
+    pub findings: Vec<String>,
+}
+
+impl Outcome {
+    /// Fails on a crash, a warning or a finding.
+    pub fn check(&self) -> Result<()> {
+        let problems = self.problems();
+        if !problems.is_empty() {
+            bail!(problems.join("\n"));
+        }
+        Ok(())
+    }
+
+    fn problems(&self) -> Vec<String> {
+        let list = |title, entries: &[String]| {
+            let shown = entries[..entries.len().min(SHOWN)].join("\n");
+            (!entries.is_empty()).then(|| format!("{title} ({} in all):\n{shown}", entries.len()))
+        };
+        let crash = self
+            .crash
+            .as_ref()
+            .map(|report| format!("the program crashed:\n{report}"));
+        let warnings = list("ares warns of what would fail on a console", &self.warnings);
+        let findings = list("the RDP's commands would fail on a console", &self.findings);
+        [crash, warnings, findings].into_iter().flatten().collect()
+    }
+
+    pub(super) fn is_hopeless(&self) -> bool {
+        self.warnings.len() > MOST_WARNINGS
+    }
+
+    /// The lines that help to explain a run that never finished.
+    pub(super) fn last_words(&self) -> String {
+        let tail = &self.log[self.log.len().saturating_sub(SHOWN)..];
+        let mut parts = self.problems();
+        parts.push(format!(
+            "after {} ticks, the log ends:\n{}",
+            self.ticks,
+            tail.join("\n")
+        ));
+        format!("\n{}", parts.join("\n"))
+    }
+}
+
+/// Sorts a run's output into an [`Outcome`].
+pub struct Recorder {
+    pub outcome: Outcome,
+    decoder: Decoder,
+    keep_rdp: bool,
+    validator: Validator,
+    rdp_list: Vec<u64>,
+}
+
+impl Recorder {
+    pub fn new(decoder: Decoder, keep_rdp: bool) -> Self {
+        Self {
+            outcome: Outcome::default(),
+            decoder,
+            keep_rdp,
+            validator: Validator::new(),
+            rdp_list: Vec::new(),
+        }
+    }
+
+    pub fn line(&mut self, line: &str) {
+        let Self {
+            outcome, decoder, ..
+        } = self;
+        if ares::is_warning(line) {
+            outcome.warnings.push(decoder.symbolise(line));
+        } else if let Some(warning) = outcome
+            .warnings
+            .last_mut()
+            .filter(|_| line.starts_with('\t'))
+        {
+            *warning += &format!("\n{}", decoder.symbolise(line));
+        } else if outcome.crash.is_some() || line.starts_with(CRASH) {
+            *outcome.crash.get_or_insert_default() += &format!("{}\n", decoder.symbolise(line));
+        } else if !line.is_empty() && !ares::is_status(line) {
+            outcome.log.push(decoder.decode(line));
+        }
+    }
+
+    pub fn block(&mut self, kind: Kind, bytes: Vec<u8>) -> Result<()> {
+        match kind {
+            Kind::Picture => self.outcome.pictures.push(picture(&bytes)?),
+            Kind::RdpCommands => self.rdp_commands(&bytes)?,
+            Kind::RdpListEnd => self.end_rdp_list(),
+            Kind::Report => self.outcome.report = Some(bytes),
+            Kind::Data => self.outcome.data.push(bytes),
+            Kind::Tick => self.outcome.ticks += 1,
+            Kind::Finished => {}
+        }
+        Ok(())
+    }
+
+    fn rdp_commands(&mut self, bytes: &[u8]) -> Result<()> {
+        let (words, rest) = bytes.as_chunks();
+        ensure!(rest.is_empty(), "the console sent part of an RDP word");
+        let words: Vec<_> = words.iter().copied().map(u64::from_be_bytes).collect();
+        self.validator.feed(&words);
+        self.note_findings();
+        self.outcome.rdp_words += words.len();
+        if self.keep_rdp {
+            self.rdp_list.extend(words);
+        }
+        Ok(())
+    }
+
+    fn end_rdp_list(&mut self) {
+        self.validator.end_list();
+        self.note_findings();
+        if self.keep_rdp {
+            self.outcome
+                .rdp_lists
+                .push(std::mem::take(&mut self.rdp_list));
+        }
+    }
+
+    fn note_findings(&mut self) {
+        self.outcome.findings = self
+            .validator
+            .findings()
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+    }
+}
+
+/// Widens a framebuffer's five bits a channel to eight.
+fn picture(bytes: &[u8]) -> Result<RgbImage> {
+    let (width, height) = (u32::from(SCREEN_WIDTH), u32::from(SCREEN_HEIGHT));
+    let (pixels, _) = bytes.as_chunks();
+    ensure!(
+        pixels.len() == (width * height) as usize,
+        "the console sent a picture of {} bytes, which is not a whole framebuffer",
+        bytes.len()
+    );
+    Ok(RgbImage::from_fn(width, height, |x, y| {
+        let pixel = u16::from_be_bytes(pixels[(y * width + x) as usize]);
+        let channel = |shift: u16| (pixel >> shift & 31) as u8;
+        [11, 6, 1]
+            .map(channel)
+            .map(|value| value << 3 | value >> 2)
+            .into()
+    }))
+}

@@ -1,0 +1,59 @@
+//! What a run is to do, attached to a copy of the ROM.
+
+use anyhow::{Result, ensure};
+use diorama_formats::harness::Orders;
+
+use crate::input::Replay;
+
+/// Four and a half hours, which take 8 MB of the cartridge.
+const MOST_TICKS: u32 = 1_000_000;
+
+/// The runner's orders to the console. The default lets a program run until it finishes by itself.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// How many ticks a game plays before it reports and finishes.
+    pub ticks: u32,
+    /// What the pad holds. With none, the game reads the emulated controller.
+    pub replay: Option<Replay>,
+    /// The ticks, counted from zero, after which a picture is taken.
+    pub pictures: Vec<u32>,
+    /// Draws those ticks alone, which is several times as fast.
+    pub draw_only_pictures: bool,
+    /// Bytes for a test program, which finds them with `harness::payload`.
+    pub payload: Vec<u8>,
+}
+
+impl Plan {
+    /// The plan as the console reads it.
+    pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
+        ensure!(
+            self.ticks <= MOST_TICKS,
+            "a run in the emulator is at most {MOST_TICKS} ticks\nhelp: use `sim` for a longer one"
+        );
+        let mut orders = vec![self.usual_orders(); self.ticks as usize];
+        for &tick in &self.pictures {
+            ensure!(
+                tick < self.ticks,
+                "the run ends before the picture of tick {tick}"
+            );
+            orders[tick as usize] |= Orders::DRAW | Orders::PICTURE;
+        }
+
+        let mut bytes = Vec::from(self.ticks.to_be_bytes());
+        bytes.extend((self.payload.len() as u32).to_be_bytes());
+        for (tick, orders) in (0..).zip(orders) {
+            let pad = self.replay.as_ref().map(|replay| replay.pad(tick));
+            bytes.extend(pad.unwrap_or_default().to_bytes());
+            bytes.extend(orders.bits().to_be_bytes());
+        }
+        bytes.extend(&self.payload);
+        Ok(bytes)
+    }
+
+    fn usual_orders(&self) -> Orders {
+        let mut orders = Orders::empty();
+        orders.set(Orders::REPLAY, self.replay.is_some());
+        orders.set(Orders::DRAW, !self.draw_only_pictures);
+        orders
+    }
+}
