@@ -1,0 +1,29 @@
+//! What several integration tests share.
+
+use std::path::{Path, PathBuf};
+
+use image::RgbImage;
+
+/// Where the approved picture of this name is kept.
+pub fn golden_path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/{name}.png"))
+}
+
+/// Compares a picture with the approved one, or replaces that if `DIORAMA_BLESS` is set.
+#[track_caller]
+pub fn assert_golden(name: &str, picture: &RgbImage) {
+    let golden = golden_path(name);
+    if std::env::var_os("DIORAMA_BLESS").is_some() {
+        picture.save(&golden).unwrap();
+    }
+    if image::open(&golden).is_ok_and(|approved| approved.to_rgb8() == *picture) {
+        return;
+    }
+    let actual = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
+    picture.save(&actual).unwrap();
+    panic!(
+        "{} differs from {}\nhelp: look at it; if it is right, run the test again with DIORAMA_BLESS=1",
+        actual.display(),
+        golden.display()
+    );
+}
