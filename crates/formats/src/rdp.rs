@@ -202,10 +202,11 @@ pub mod mode {
     const RGB_TEXELS: u64 = 3 << 42;
     const NO_ALPHA_DITHER: u64 = 3 << 36;
     /// Blends every pixel, not only those on an edge.
-    const ALWAYS_BLEND: u64 = 1 << 14;
+    pub const ALWAYS_BLEND: u64 = 1 << 14;
     /// Stores full coverage, so that the video filter leaves the pixel alone.
     const FULL_COVERAGE: u64 = 2 << 8;
-    const READ_IMAGE: u64 = 1 << 6;
+    /// Reads the picture, for the blender.
+    pub const READ_IMAGE: u64 = 1 << 6;
     /// Stores each pixel's depth.
     pub const WRITE_DEPTH: u64 = 1 << 5;
     /// Draws only what is nearer than the stored depth.

@@ -15,7 +15,7 @@ mod picture;
 mod report;
 mod scene;
 mod sprite;
-mod tmem;
+mod texels;
 mod writer;
 
 use std::path::Path;

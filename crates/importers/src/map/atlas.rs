@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2, Vec2, Vec4};
 use image::{Rgba, RgbaImage};
 
 use crate::scene::{Alpha, Face};
-use crate::tmem;
+use crate::texels;
 
 /// Most times that an image is cut in two, one cut within another.
 const MAX_CUTS: u32 = 4;
@@ -189,6 +189,6 @@ impl<'a> Atlas<'a> {
 
 impl Window {
     pub fn fits(&self, format: Format) -> bool {
-        tmem::fits(format, self.size.into())
+        texels::fits(format, self.size.into())
     }
 }

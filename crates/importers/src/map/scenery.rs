@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use diorama_formats::layout::float;
-use diorama_formats::mesh::{LANES, STEPS_PER_TEXEL, TriangleBlock, Vertex, VertexBlock};
+use diorama_formats::mesh::{CUBE_STEPS, STEPS_PER_TEXEL, Vertex};
 use diorama_formats::rdp::{self, Source, mode, op};
 use diorama_formats::scenery::{self, Header, Material, Model, Part};
-use glam::{U16Vec3, Vec3};
-use zerocopy::IntoBytes;
+use diorama_formats::tmem;
+use glam::Vec3;
 use zerocopy::big_endian::U64;
 
 use super::cluster::{self, Cluster, Loose, Rules, Triangle};
@@ -16,11 +16,8 @@ use crate::error::Result;
 use crate::layout::bounds;
 use crate::report::Report;
 use crate::scene::{Alpha, Corner};
-use crate::tmem;
+use crate::texels::load_palette;
 use crate::writer::{Writer, append};
-
-/// Steps of a vertex's position along the cube.
-const STEPS: f32 = 65536.0;
 
 /// The space that vertex positions count in.
 struct Cube {
@@ -36,7 +33,7 @@ pub fn write(pivots: &[Vec3], surfaces: &[Surface], report: &mut Report) -> Resu
     let (low, high) = bounds(corners.map(|corner| corner.position));
     let cube = Cube {
         origin: low,
-        side: (high - low).max_element().max(1.0) * STEPS / (STEPS - 1.0),
+        side: (high - low).max_element().max(1.0) * CUBE_STEPS / (CUBE_STEPS - 1.0),
     };
 
     let mut writer = Writer::new();
@@ -63,9 +60,11 @@ pub fn write(pivots: &[Vec3], surfaces: &[Surface], report: &mut Report) -> Resu
                 .iter()
                 .map(|cluster| cluster.vertices.len())
                 .sum::<usize>();
-            let records = cut
-                .iter()
-                .map(|cluster| write_cluster(cluster, &mut writer));
+            let records = cut.iter().map(|cluster| {
+                scenery::Cluster::pack(&cluster.vertices, &cluster.triangles, |bytes| {
+                    writer.block(&bytes)
+                })
+            });
             parts.push(Part {
                 model: (model as u16).into(),
                 material: (index as u16).into(),
@@ -111,7 +110,7 @@ fn material_commands(surface: &Surface, writer: &mut Writer<Header>) -> Vec<u64>
         loads.extend(tmem::SYNCS);
         if let Some(palette) = &texture.palette {
             modes |= mode::PALETTE;
-            loads.extend(tmem::load_palette(palette, writer));
+            loads.extend(load_palette(palette, writer));
         }
         loads.extend(texture.texels.load(writer, texture.wrap));
     }
@@ -165,7 +164,7 @@ fn quantise(corner: &Corner, surface: &Surface, cube: &Cube) -> Loose {
     };
     // The filter has texel centres on whole numbers. Without it, a texel starts on one.
     let texels = corner.uv - if is_smooth(surface) { 0.5 } else { 0.0 };
-    let position = (corner.position - cube.origin) / cube.side * STEPS;
+    let position = (corner.position - cube.origin) / cube.side * CUBE_STEPS;
     Loose {
         vertex: Vertex {
             position: position.round().as_u16vec3().into(),
@@ -174,30 +173,5 @@ fn quantise(corner: &Corner, surface: &Surface, cube: &Cube) -> Loose {
             normal: (normal * 127.0).round().as_i8vec3().into(),
         },
         texture: (texels * f32::from(STEPS_PER_TEXEL)).round().as_ivec2(),
-    }
-}
-
-fn write_cluster(cluster: &Cluster, writer: &mut Writer<Header>) -> scenery::Cluster {
-    let triangles: Vec<_> = cluster
-        .triangles
-        .chunks(LANES)
-        .map(TriangleBlock::new)
-        .collect();
-    let vertices: Vec<_> = cluster
-        .vertices
-        .chunks(LANES)
-        .map(VertexBlock::new)
-        .collect();
-    let positions = cluster.vertices.iter();
-    let (low, high) = bounds(positions.map(|vertex| U16Vec3::from(vertex.position).as_vec3()));
-    let [low, high] = [low, high].map(|corner| corner.as_u16vec3().to_array().map(Into::into));
-    scenery::Cluster {
-        offset: writer
-            .block(&[triangles.as_bytes(), vertices.as_bytes()].concat())
-            .into(),
-        triangle_blocks: (triangles.len() as u16).into(),
-        vertex_blocks: (vertices.len() as u16).into(),
-        low,
-        high,
     }
 }

@@ -86,11 +86,23 @@ fn take_textured(
                 .collect()
         }
     };
+    let source = describe(image, &atlas.whole());
     if !faces.is_empty() {
+        let baked = faces.len();
         report.reduced(format!(
-            "{} became vertex colours on {} triangles where it is plain",
-            describe(image, &atlas.whole()),
-            faces.len(),
+            "{source} became vertex colours on {baked} triangles where it is plain"
+        ));
+    }
+    if tiles
+        .iter()
+        .any(|(texture, window, _)| !texture.is_faithful(window.size))
+    {
+        let outcome = match &tiles[..] {
+            [(texture, ..)] => texture.to_string(),
+            several => format!("{} textures", several.len()),
+        };
+        report.reduced(format!(
+            "{source} was reduced to fit texture memory, as {outcome}"
         ));
     }
     let surface = |(texture, window, mut faces): (Texture, Window, Vec<Face>)| {
@@ -99,11 +111,6 @@ fn take_textured(
             corner.uv = (corner.uv * atlas.size() - window.first.as_vec2()) * scale;
         }
         let source = describe(image, &window);
-        if !texture.is_faithful(window.size) {
-            report.reduced(format!(
-                "{source} was fitted to texture memory as {texture}"
-            ));
-        }
         report
             .facts
             .push(format!("texture: {texture}, from {source}"));

@@ -9,7 +9,7 @@ use image::{Rgba, RgbaImage};
 use crate::palette::Palette;
 use crate::picture::{bleed, harden_alpha, has_soft_alpha, resize};
 use crate::scene::Alpha;
-use crate::tmem::{self, Texels};
+use crate::texels::{self, MAX_SIDE, Texels};
 
 /// The most [error](Palette::error) that 16 colours may have, in return for twice the texels.
 const PALETTE_ERROR: f32 = 7.0;
@@ -105,19 +105,23 @@ fn coloured(
     )
 }
 
-/// The size nearest to that of `image` that fits. An axis that repeats is a power of two.
+/// The size and shape nearest to those of `image` that fit. An axis that repeats is a power of two.
 fn fitting_size(image: &RgbaImage, wrap: [Wrap; 2], format: Format) -> [u32; 2] {
-    let mut size: [u32; 2] = image.dimensions().into();
-    for (side, wrap) in size.iter_mut().zip(wrap) {
-        if wrap != Wrap::Clamp {
-            *side = side.next_power_of_two();
-        }
-    }
-    while !tmem::fits(format, size) {
-        let longer = usize::from(size[1] >= size[0]);
-        match wrap[longer] {
-            Wrap::Clamp => size[longer] -= 1,
-            Wrap::Repeat | Wrap::Mirror => size[longer] /= 2,
+    let source: [u32; 2] = image.dimensions().into();
+    let mut size = [0, 1].map(|axis| match wrap[axis] {
+        Wrap::Clamp => source[axis].min(MAX_SIDE),
+        Wrap::Repeat | Wrap::Mirror => source[axis].next_power_of_two().min(MAX_SIDE),
+    });
+    while !texels::fits(format, size) {
+        let less_reduced = usize::from(size[1] * source[0] >= size[0] * source[1]);
+        let axis = if size[less_reduced] > 1 {
+            less_reduced
+        } else {
+            1 - less_reduced
+        };
+        match wrap[axis] {
+            Wrap::Clamp => size[axis] -= 1,
+            Wrap::Repeat | Wrap::Mirror => size[axis] /= 2,
         }
     }
     size

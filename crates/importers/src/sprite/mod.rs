@@ -10,6 +10,7 @@ use diorama_formats::layout::float;
 use diorama_formats::mesh::STEPS_PER_TEXEL;
 use diorama_formats::rdp::{self, Format, Source, Wrap, mode, op};
 use diorama_formats::sprite::{Animation, Frame, Header, Piece};
+use diorama_formats::tmem;
 use glam::{IVec2, UVec2};
 use image::{RgbaImage, imageops};
 use zerocopy::big_endian::U64;
@@ -21,7 +22,7 @@ use crate::names::{Name, identify};
 use crate::palette::Palette;
 use crate::picture;
 use crate::report::{Report, kibibytes};
-use crate::tmem::{self, Texels};
+use crate::texels::{Texels, load_palette};
 use crate::writer::{Writer, append};
 
 /// The finest scale that is kept. The RDP's filter would skip pixels of a finer one.
@@ -161,11 +162,7 @@ fn write(sheet: &Sheet, source: &Frames, report: &mut Report) -> Result<Vec<u8>>
         rdp::command(op::SET_OTHER_MODES, mode::CUT_OUT | mode::PALETTE),
         rdp::combiner(Source::ShadedTexel, Source::Texel),
     ];
-    let setup = add_commands(&[
-        &state,
-        &tmem::SYNCS,
-        &tmem::load_palette(&palette, &mut writer),
-    ])?;
+    let setup = add_commands(&[&state, &tmem::SYNCS, &load_palette(&palette, &mut writer)])?;
 
     // A piece's edge lies half a texel before the centre of its first pixel.
     let edge = BORDER as i16 * STEPS_PER_TEXEL - STEPS_PER_TEXEL / 2;

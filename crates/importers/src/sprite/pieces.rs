@@ -5,7 +5,7 @@ use glam::UVec2;
 use image::{RgbaImage, imageops};
 
 use crate::picture::bleed;
-use crate::tmem;
+use crate::texels;
 
 /// Pixels around a piece that are loaded with it, so that the filter sees across its edges.
 pub const BORDER: u32 = 1;
@@ -73,7 +73,7 @@ impl Trimmed {
 fn cell_size(whole: UVec2, format: Format) -> UVec2 {
     let tallest = |width: u32| {
         let fits =
-            |&height: &u32| tmem::fits(format, [width, height].map(|side| side + 2 * BORDER));
+            |&height: &u32| texels::fits(format, [width, height].map(|side| side + 2 * BORDER));
         let height = (1..=whole.y).take_while(fits).last()?;
         Some(UVec2::new(
             width,

@@ -1,16 +1,17 @@
 //! Reads assets as the RSP and the RDP would, with none of the importer's code.
 
 use std::array::from_fn;
+use std::rc::Rc;
 
 use diorama_formats::mesh::{self, LANES, TriangleBlock, VertexBlock};
 use diorama_formats::rdp::{self, mode, op};
 use diorama_formats::scenery::{Cluster, Material, Scenery};
+use diorama_rdp_validator::Validator;
 use glam::{IVec2, Vec2, Vec3};
 use zerocopy::FromBytes;
 use zerocopy::big_endian::U64;
 
 /// Texture memory and the registers that describe it.
-#[derive(Clone)]
 pub struct Rdp {
     pub modes: u64,
     pub textured: bool,
@@ -110,6 +111,31 @@ impl Rdp {
     }
 }
 
+/// Checks that `states` may follow one another in any frame, with a triangle drawn after each.
+pub fn validate<'a>(states: impl Iterator<Item = &'a [U64]> + Clone) {
+    let mut triangle = [0; 22];
+    triangle[0] = rdp::command(op::TRIANGLE + 7, 0);
+    let mut validator = Validator::new();
+    validator.feed(&[
+        rdp::image(op::SET_COLOUR_IMAGE, rdp::Format::Rgba16, 320, 0x20_0000),
+        rdp::command(op::SET_DEPTH_IMAGE, 0x30_0000),
+        rdp::scissor([0, 0], [320, 240]),
+        rdp::colour(op::SET_FOG_COLOUR, [0; 4]),
+        rdp::colour(op::SET_BLEND_COLOUR, [128; 4]),
+    ]);
+    for commands in states.clone().chain(states) {
+        validator.feed(&commands.iter().map(|word| word.get()).collect::<Vec<_>>());
+        validator.feed(&triangle);
+    }
+    validator.feed(&[rdp::SYNC_FULL]);
+    validator.end_list();
+    assert!(
+        validator.findings().is_empty(),
+        "{:?}",
+        validator.findings()
+    );
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Corner {
     pub position: Vec3,
@@ -123,7 +149,7 @@ pub struct Drawn {
     pub model: u16,
     pub cluster: usize,
     pub material: Material,
-    pub rdp: std::rc::Rc<Rdp>,
+    pub rdp: Rc<Rdp>,
     pub corners: [Corner; 3],
 }
 
@@ -183,13 +209,19 @@ pub fn draw(asset: &[u8]) -> Vec<Drawn> {
             .materials
             .is_sorted_by_key(|material| material.translucent)
     );
+    validate(
+        scenery
+            .materials
+            .iter()
+            .map(|material| material.commands.of(scenery.commands).unwrap()),
+    );
     let mut drawn = Vec::new();
     for part in scenery.parts {
         assert!(usize::from(part.model.get()) < scenery.models.len());
         let material = scenery.materials[usize::from(part.material.get())];
         let mut rdp = Rdp::new();
         rdp.run(asset, material.commands.of(scenery.commands).unwrap());
-        let rdp = std::rc::Rc::new(rdp);
+        let rdp = Rc::new(rdp);
         for (number, cluster) in part
             .clusters
             .of(scenery.clusters)

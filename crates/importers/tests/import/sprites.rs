@@ -6,7 +6,7 @@ use diorama_formats::sprite;
 use diorama_importers::{Error, Sprite, import_sprite};
 use glam::{IVec2, Vec2};
 
-use crate::console::{Rdp, assert_close};
+use crate::console::{Rdp, assert_close, validate};
 use crate::files::{Folder, noise, png};
 
 fn import(image: &[u8], description: &str) -> Result<Sprite, Error> {
@@ -22,10 +22,13 @@ fn import(image: &[u8], description: &str) -> Result<Sprite, Error> {
 pub fn shown(asset: &[u8], animation: u16, ticks: u32) -> HashMap<IVec2, [u8; 4]> {
     let sprite = sprite::Sprite::read(asset).unwrap();
     let mut rdp = Rdp::new();
-    rdp.run(asset, sprite.header.setup.of(sprite.commands).unwrap());
+    let setup = sprite.header.setup.of(sprite.commands).unwrap();
+    rdp.run(asset, setup);
     let (mut inside, mut borders) = (HashMap::new(), Vec::new());
     for piece in sprite.pieces_at(animation, ticks).unwrap() {
-        rdp.run(asset, piece.commands.of(sprite.commands).unwrap());
+        let commands = piece.commands.of(sprite.commands).unwrap();
+        validate([[setup, commands].concat().as_slice(), commands].into_iter());
+        rdp.run(asset, commands);
         let corner = IVec2::from(piece.corner.map(|value| value.get().into()));
         let size = IVec2::from(piece.size.map(|value| value.get().into()));
         let texture = Vec2::from(piece.texture.map(|value| value.get().into()));

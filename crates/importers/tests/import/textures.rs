@@ -132,7 +132,7 @@ fn a_large_image_is_scaled_down_and_reported() {
     let [note] = &map.report.reductions[..] else {
         panic!("{}", map.report)
     };
-    assert!(note.starts_with("image \"art\" (300x200) was fitted to texture memory as "));
+    assert!(note.starts_with("image \"art\" (300x200) was reduced to fit texture memory, as "));
     let drawn = draw(&map.scenery);
     for (x, y) in [(0, 0), (3, 1), (4, 2), (7, 3)] {
         let colour = colour_of_square(&drawn, (x as f32 + 0.5) / 8.0, (y as f32 + 0.5) / 4.0);
