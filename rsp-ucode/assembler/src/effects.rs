@@ -150,7 +150,7 @@ impl Effects {
             Control(direction) => self.side(direction).flags |= Flags::from_bits_retain(1 << rd),
             Moved(direction) => self.side(direction).add(rd, run(direction, element, 2)),
             Vd => self.writes.add(vd, ALL_BYTES),
-            VdLane => self.writes.add(vd, 3 << (2 * rd)),
+            VdLane => self.writes.add(vd, 3 << (2 * (rd & 7))),
             Vs => self.reads.add(rd, ALL_BYTES),
             Vt | VtLane => self.reads.add(rt, broadcast(rs & 15)),
             Third if rs & 3 == 2 => self.reads.flags |= Flags::LOW,

@@ -125,8 +125,9 @@ impl Unlinked {
                 };
                 self.instruction.discards = true;
                 match (operand, Element::parse(cursor, names)?) {
-                    (_, Element::Whole) => number << VD,
-                    (VdLane, element) => number << VD | element.lane()? << RD,
+                    (Vd, Element::Whole) => number << VD,
+                    (_, Element::Whole) => number << VD | 8 << RD,
+                    (VdLane, element) => number << VD | (8 + element.lane()?) << RD,
                     _ => return Err("`_` takes no element here".into()),
                 }
             }
@@ -138,7 +139,7 @@ impl Unlinked {
             }
             VdLane => {
                 let (number, element) = vector(cursor, names)?;
-                number << VD | element.lane()? << RD
+                number << VD | (8 + element.lane()?) << RD
             }
             VtLane => {
                 let (number, element) = vector(cursor, names)?;

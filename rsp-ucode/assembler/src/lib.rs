@@ -24,6 +24,7 @@ mod reader;
 mod register;
 mod schedule;
 mod source;
+mod timing;
 mod token;
 
 use std::collections::BTreeMap;
@@ -31,8 +32,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use error::{Error, Errors, Location};
-use listing::Timed;
+use listing::Listing;
 use reader::Reader;
+use timing::Loop;
 
 /// Bytes of instruction memory.
 pub const IMEM_SIZE: u32 = 4096;
@@ -121,16 +123,22 @@ impl Assembler {
         };
         for mut code in sections {
             schedule::reorder(&mut code);
-            let timed = Timed::new(&code);
+            let (code, issues) = (&code, &timing::issues(&code));
             let words = code.instructions.iter().map(|placed| placed.code.word);
             let slots = 0..code.instructions.len();
-            program.listing += &format!("\n{timed}");
+            program.listing += &format!("\n{}", Listing { code, issues });
             program.sections.push(Section {
                 name: code.name.to_string(),
                 address: code.address,
                 bytes: words.flat_map(u32::to_be_bytes).collect(),
-                blocks: code.blocks.iter().map(|b| timed.block(&b.range)).collect(),
-                loops: slots.filter_map(|slot| timed.loop_ending(slot)).collect(),
+                blocks: code
+                    .blocks
+                    .iter()
+                    .map(|b| timing::span(code, &b.range, issues))
+                    .collect(),
+                loops: slots
+                    .filter_map(|slot| Some(Loop::ending(code, slot)?.span()))
+                    .collect(),
             });
         }
         Ok(program)

@@ -30,6 +30,8 @@ pub struct Reader<'a> {
     parsed: HashMap<PathBuf, Vec<Rc<Node>>>,
     macros: HashMap<Rc<str>, Macro>,
     assertions: Vec<(Origin, Expression, Rc<str>)>,
+    /// The variable of each open `.for`.
+    counters: Vec<(Token, i64)>,
     depth: usize,
     work: usize,
     /// Whether a limit was passed, so that the rest of the source is unread.
@@ -48,6 +50,7 @@ impl<'a> Reader<'a> {
             parsed: HashMap::new(),
             macros: HashMap::new(),
             assertions: Vec::new(),
+            counters: Vec::new(),
             depth: 0,
             work: 0,
             stopped: false,
@@ -158,7 +161,10 @@ impl<'a> Reader<'a> {
                 self.in_region(&called.definition.body, &call)?;
             }
             [Token::Name(name), ..] => match encode::parse(name, &mut cursor, &self.names) {
-                Ok(statement) => self.layout.emit(statement, origin, &tokens)?,
+                Ok(statement) => {
+                    self.layout
+                        .emit(statement, origin, &self.with_counters(&tokens))?
+                }
                 Err(message) => {
                     // Its place is kept, or the next line would seem to be in a delay slot.
                     let stand_in = vec![Instruction::NOP.into()];
@@ -168,6 +174,15 @@ impl<'a> Reader<'a> {
             _ => return Cursor(&tokens).expected("a label, an instruction or a directive"),
         }
         cursor.end()
+    }
+
+    /// A statement as the listing shows it.
+    fn with_counters(&self, tokens: &[Token]) -> Vec<Token> {
+        let shown = |token: &Token| match self.counters.iter().rfind(|(name, _)| name == token) {
+            Some(&(_, value)) => Token::Number(value),
+            None => token.clone(),
+        };
+        tokens.iter().map(shown).collect()
     }
 
     /// Reads lines whose local labels are their own.
@@ -299,7 +314,10 @@ impl<'a> Reader<'a> {
         for value in start..constant(cursor, &self.names)? {
             self.in_scope(|reader| {
                 reader.names.define(name, Meaning::Constant(value))?;
-                reader.in_region(&node.body, call)
+                reader.counters.push((Token::Name(name.clone()), value));
+                let outcome = reader.in_region(&node.body, call);
+                reader.counters.pop();
+                outcome
             })?;
             if self.stopped {
                 break;

@@ -12,14 +12,16 @@ mod search;
 use oorandom::Rand32;
 
 use crate::effects::Effects;
-use crate::layout::{Code, Placed};
-use crate::listing::step;
+use crate::layout::{Block, Code};
 use crate::pipeline::{Pipeline, Usage, VECTOR_LATENCY};
+use crate::timing::{self, Loop};
 use graph::Graph;
-use ranges::Ranges;
+use ranges::{Ranges, Surroundings};
 
 /// How many list schedules the search starts from the best of.
 const LIST_ATTEMPTS: u32 = 24;
+/// How many instructions after a block its results can still stall.
+const TAIL: usize = 2 * VECTOR_LATENCY as usize;
 
 /// A block in its surroundings. An order is a list of indices into `usages`.
 struct Problem {
@@ -32,21 +34,32 @@ struct Problem {
 }
 
 impl Problem {
-    fn new(block: &[Placed], barriers: &[usize], after: &[Placed], entry: Pipeline) -> Self {
-        let effects_of = |placed: &Placed| Effects::of(&placed.code);
-        let usage_of = |placed: &Placed| Usage::of(&placed.code);
-        let effects: Vec<_> = block.iter().map(effects_of).collect();
-        let usages: Vec<_> = block.iter().map(usage_of).collect();
-        let ranges = Ranges::new(&effects, after.iter().map(effects_of));
-        let reach = 2 * VECTOR_LATENCY as usize;
-        let jump = after.iter().position(|placed| placed.code.always_jumps());
-        let reach = jump.map_or(reach, |at| reach.min(at + 2));
+    fn new(code: &Code, block: &Block) -> Self {
+        let (start, end) = (block.range.start, block.range.end);
+        let instructions = code.instructions.iter().map(|placed| &placed.code);
+        let effects: Vec<_> = instructions.clone().map(Effects::of).collect();
+        let usages: Vec<_> = instructions.map(Usage::of).collect();
+        let (inside, after) = (start..end, end..usages.len());
+        let mut surroundings = Surroundings::default();
+        surroundings.add(&effects[..start], &effects[end..]);
+        if let Some(Loop { range, .. }) = Loop::around(code, start) {
+            let path = |at| [&effects[at..range.end], &effects[range.start..at]].concat();
+            surroundings.add(&path(start), &path(end));
+        }
+        let ranges = Ranges::new(&effects[start..end], &surroundings);
+        let barriers: Vec<_> = block.barriers.iter().map(|at| at - start).collect();
+        let tail = after.take_while(|&index| !timing::after_jump(code, index));
         Self {
-            graph: Graph::new(&effects, &usages, barriers, &ranges),
-            usages,
+            graph: Graph::new(
+                &effects[inside.clone()],
+                &usages[inside.clone()],
+                &barriers,
+                &ranges,
+            ),
             ranges,
-            entry,
-            tail: after.iter().take(reach).map(usage_of).collect(),
+            entry: timing::before(code, start),
+            tail: tail.take(TAIL).map(|index| usages[index]).collect(),
+            usages: usages[inside].to_vec(),
         }
     }
 
@@ -74,17 +87,10 @@ impl Problem {
 }
 
 pub fn reorder(code: &mut Code) {
-    let (mut pipeline, mut issued) = (Pipeline::default(), 0);
     for block in code.blocks.iter().filter(|block| block.range.len() > 1) {
-        let (start, end) = (block.range.start, block.range.end);
-        for index in issued..start {
-            step(&mut pipeline, code, index);
-        }
-        issued = start;
-        let barriers: Vec<_> = block.barriers.iter().map(|at| at - start).collect();
-        let (source, after) = code.instructions[start..].split_at(end - start);
-        let order = Problem::new(source, &barriers, after, pipeline).solve();
+        let order = Problem::new(code, block).solve();
+        let source = &mut code.instructions[block.range.clone()];
         let reordered: Vec<_> = order.iter().map(|&index| source[index].clone()).collect();
-        code.instructions[start..end].clone_from_slice(&reordered);
+        source.clone_from_slice(&reordered);
     }
 }

@@ -40,27 +40,53 @@ pub struct Ranges {
     ends_clear: bool,
 }
 
+/// What the code around a block does with the flags.
+#[derive(Default)]
+pub struct Surroundings {
+    sets_carry: bool,
+    reads: Flags,
+}
+
+fn writes_carry(effects: &&Effects) -> bool {
+    effects.writes.flags.contains(Flags::VCO)
+}
+
+impl Surroundings {
+    /// Takes account of one way into the block, and one way on from it.
+    pub fn add(&mut self, before: &[Effects], after: &[Effects]) {
+        let last_write = before.iter().rfind(writes_carry);
+        self.sets_carry |= last_write.is_some_and(|effects| !effects.clears_carry);
+        let mut overwritten = Flags::empty();
+        for effects in after {
+            self.reads |= effects.reads.flags - overwritten;
+            overwritten |= effects.writes.flags;
+        }
+    }
+}
+
 impl Ranges {
-    pub fn new(block: &[Effects], after: impl Iterator<Item = Effects>) -> Self {
+    pub fn new(block: &[Effects], surroundings: &Surroundings) -> Self {
+        // A block that starts by reading a carry that nothing set counts on its being clear. One
+        // that starts by writing it may be entered with any.
+        let first_write = block.iter().find(writes_carry);
+        let reads_first = first_write.is_some_and(|first| first.reads.flags.contains(Flags::VCO));
         let mut ranges = Self {
             parts: vec![Part::default(); block.len()],
             links: Vec::new(),
-            entry: Open::default(),
+            entry: Open {
+                awaited: 0,
+                carry_is_clear: reads_first && !surroundings.sets_carry,
+            },
             ends_clear: false,
         };
-        let (mut read_later, mut overwritten) = (Flags::empty(), Flags::empty());
-        for effects in after {
-            read_later |= effects.reads.flags - overwritten;
-            overwritten |= effects.writes.flags;
-        }
         for flag in Flags::all() {
-            ranges.follow(flag, block, read_later.contains(flag));
+            ranges.follow(flag, block, surroundings.reads.contains(flag));
         }
         ranges
     }
 
     fn follow(&mut self, flag: Flags, block: &[Effects], read_later: bool) {
-        let (mut writer, mut clear) = (None, false);
+        let (mut writer, mut clear) = (None, flag == Flags::VCO && self.entry.carry_is_clear);
         for (index, effects) in block.iter().enumerate() {
             if effects.reads.flags.contains(flag) && clear {
                 self.parts[index].needs_clear = true;

@@ -10,9 +10,9 @@ use crate::pipeline::Pipeline;
 
 const MOVES_PER_INSTRUCTION: u32 = 2000;
 /// The furthest that one move goes.
-const REACH: u32 = 32;
+const REACH: u32 = 64;
 /// The chance at the start, out of 2^32, of accepting a move that loses a cycle. It falls to 0.
-const HEAT: u32 = u32::MAX / 24;
+const HEAT: u32 = u32::MAX / 80;
 
 /// The state between two instructions.
 #[derive(Clone, Copy)]
