@@ -1,1 +1,44 @@
-//! Diorama's procedural macros.
+//! Diorama's procedural macros. What they write refers to the machine as `::diorama::evt`.
+
+mod native;
+mod overlay;
+mod state;
+
+use proc_macro::TokenStream;
+
+/// Compiles scripts, each to a static of its name. `docs/scripts.md` describes the language.
+#[proc_macro]
+pub fn evt(input: TokenStream) -> TokenStream {
+    finish(diorama_evt_compiler::compile(input.into()))
+}
+
+/// Lets scripts call a function.
+///
+/// Its first parameter borrows the host. Scripts pass the others, except for a `&Caller`, and for
+/// a `&mut` one: that is its state, which lasts while it blocks.
+#[proc_macro_attribute]
+pub fn native(options: TokenStream, item: TokenStream) -> TokenStream {
+    // The function stays as written even after an error, so that its callers add no more.
+    let mut output = item.clone();
+    output.extend(finish(native::expand(options.into(), item.into())));
+    output
+}
+
+/// Makes a static the header of an overlay: `#[overlay(map = "name")]`.
+///
+/// The overlay is all that only the header leads to. Whatever is defined in the header's module is
+/// private to the overlay: the build refuses a reference to it from outside.
+#[proc_macro_attribute]
+pub fn overlay(options: TokenStream, item: TokenStream) -> TokenStream {
+    finish(overlay::expand(options.into(), item.into()))
+}
+
+/// Lets a blocking native keep a struct of script values as its state.
+#[proc_macro_derive(State)]
+pub fn state(item: TokenStream) -> TokenStream {
+    finish(state::expand(item.into()))
+}
+
+fn finish(output: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    output.unwrap_or_else(syn::Error::into_compile_error).into()
+}

@@ -1,0 +1,131 @@
+//! `#[native]`: gives a function a type of the same name, through which scripts call it.
+//!
+//! Types and functions have separate namespaces, so one `use` brings both.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::parse::Nothing;
+use syn::spanned::Spanned;
+use syn::{Error, FnArg, ItemFn, Pat, PatType, Result, ReturnType, Signature, Type};
+
+/// Where a parameter's value comes from.
+enum Source {
+    Script,
+    State,
+    Caller,
+}
+
+pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    syn::parse2::<Nothing>(options)?;
+    let ItemFn { vis, sig, .. } = &syn::parse2(item)?;
+    let (host_type, parameters) = split(sig)?;
+    let name = &sig.ident;
+    let text = name.unraw().to_string();
+
+    let mut signature = Vec::new();
+    let mut reads = Vec::new();
+    let mut passed = Vec::new();
+    let mut keep = None;
+    for (position, PatType { pat, ty, .. }) in parameters.into_iter().enumerate() {
+        let span = Span::call_site().located_at(ty.span());
+        let value = format_ident!("__value_{position}", span = span);
+        match source(ty) {
+            Source::Script => {
+                let index = signature.len();
+                // The name appears in rustc's error for a missing argument.
+                let label = match &**pat {
+                    Pat::Ident(pattern) => &pattern.ident,
+                    _ => &value,
+                };
+                signature.push(quote!(#label: ::diorama::evt::assemble::Type<#ty>));
+                reads.push(quote_spanned!(span=> let #value = __call.argument::<#ty>(#index)?;));
+                passed.push(quote!(#value));
+            }
+            Source::State if keep.is_some() => {
+                let message = "a native has one `&mut` state; make it a struct of all you need";
+                return Err(Error::new_spanned(ty, message));
+            }
+            Source::State => {
+                reads.push(quote_spanned!(span=> let mut #value = __call.state()?;));
+                passed.push(quote!(&mut #value));
+                keep = Some(quote_spanned!(span=> __call.keep(#value);));
+            }
+            Source::Caller => passed.push(quote_spanned!(span=> __call.caller())),
+        }
+    }
+    let outcome = match &sig.output {
+        ReturnType::Default => quote!(()),
+        ReturnType::Type(_, outcome) => quote!(#outcome),
+    };
+    let evt = quote!(::diorama::evt);
+    Ok(quote! {
+        #[doc(hidden)]
+        #[allow(non_camel_case_types)]
+        #vis enum #name {}
+
+        impl #name {
+            #vis const ENTRY: #evt::NativeFn<#host_type> = Self::enter;
+
+            #[allow(unused_variables, clippy::too_many_arguments)]
+            #vis const fn call(#(#signature),*)
+                -> #evt::assemble::Type<<#outcome as #evt::Outcome>::Output>
+            {
+                #evt::assemble::Type::ANY
+            }
+
+            fn enter(__host: &mut #host_type, __call: &mut #evt::Call<'_, #host_type>)
+                -> ::core::option::Option<#evt::Status>
+            {
+                #(#reads)*
+                let __outcome = #name(__host, #(#passed),*);
+                #keep
+                ::core::option::Option::Some(__call.complete(__host, #text, __outcome))
+            }
+        }
+    })
+}
+
+/// The host's type, and the other parameters.
+fn split(signature: &Signature) -> Result<(&Type, Vec<&PatType>)> {
+    if !signature.generics.params.is_empty() {
+        return Err(Error::new_spanned(
+            &signature.generics,
+            "a native cannot be generic",
+        ));
+    }
+    if let Some(keyword) = signature.asyncness {
+        let message = "a native cannot be `async`; return `Status::Block` to take time";
+        return Err(Error::new_spanned(keyword, message));
+    }
+    let mut parameters = signature.inputs.iter().map(|input| match input {
+        FnArg::Typed(parameter) => Ok(parameter),
+        FnArg::Receiver(_) => Err(Error::new_spanned(input, "a native cannot be a method")),
+    });
+    match parameters.next().transpose()?.map(|first| &*first.ty) {
+        Some(Type::Reference(host)) => Ok((&host.elem, parameters.collect::<Result<_>>()?)),
+        _ => Err(Error::new(
+            signature.paren_token.span.join(),
+            "a native's first parameter borrows what it acts on, such as `world: &mut World`",
+        )),
+    }
+}
+
+fn source(parameter: &Type) -> Source {
+    let Type::Reference(reference) = parameter else {
+        return Source::Script;
+    };
+    match &*reference.elem {
+        _ if reference.mutability.is_some() => Source::State,
+        Type::Path(to)
+            if to
+                .path
+                .segments
+                .last()
+                .is_some_and(|last| last.ident == "Caller") =>
+        {
+            Source::Caller
+        }
+        _ => Source::Script,
+    }
+}

@@ -1,0 +1,29 @@
+//! `#[overlay]`: puts a header in the section from which the build carves its overlay.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+use syn::{Error, ItemStatic, LitStr, Result, Token};
+
+syn::custom_keyword!(map);
+
+pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    let section = format!(".overlay.map.{}", name.parse2(options)?);
+    let header: ItemStatic = syn::parse2(item)?;
+    Ok(quote! {
+        #[cfg_attr(target_arch = "mips64", used, unsafe(link_section = #section))]
+        #header
+    })
+}
+
+fn name(input: ParseStream) -> Result<String> {
+    input.parse::<map>()?;
+    input.parse::<Token![=]>()?;
+    let literal: LitStr = input.parse()?;
+    let name = literal.value();
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        let message = "an overlay's name is made of letters, digits and `_`";
+        return Err(Error::new(literal.span(), message));
+    }
+    Ok(name)
+}

@@ -1,0 +1,150 @@
+//! Expressions and statements mean what they do in Rust.
+
+use diorama_evt::{Local, Shared, Value};
+use diorama_macros::{evt, native};
+use zerocopy::{FromBytes, IntoBytes, TryFromBytes};
+
+use crate::stage::*;
+
+/// Checks that a script and Rust agree on each expression, given the same locals.
+macro_rules! agree {
+    ($($local:ident = $initial:literal),*; $($expression:expr),* $(,)?) => {{
+        evt! { script main() { $(let $local = $initial;)* $(log($expression);)* } }
+        $(let $local = $initial;)*
+        assert_eq!(values(&main), [$($expression),*]);
+    }};
+}
+
+#[test]
+fn arithmetic_follows_rust() {
+    agree!(a = 17, b = -5, x = 2.5_f32;
+        a + b * 3 - 1, (a + b) * 3, 100 - a - b, a / b, a % b, -a % 5, -(a - b),
+        a & 12 | 64 ^ 3, (a * 2 + b) * (a - b * 2) / (b - 1),
+        (x * 4.0 - 0.5) as i32, (-x / 0.5) as i32, (x % 1.0 * 10.0) as i32,
+        (a as f32 / x + x) as i32, (x * 1e30) as i32,
+    );
+}
+
+#[test]
+fn constants_at_the_edges_of_each_encoding_survive() {
+    agree!(; -17, -16, 0, 206, 207, 2147483647, -2147483648, -30000000);
+}
+
+#[test]
+fn integers_wrap() {
+    evt! { script main() { log(i32::MAX + 1); log(i32::MIN / -1); log(-i32::MIN); } }
+    assert_eq!(values(&main), [i32::MIN; 3]);
+}
+
+#[test]
+fn comparisons_go_by_type() {
+    evt! {
+        script main() {
+            ints(-2, -1).await;
+            ints(3, 3).await;
+            floats(-2.0, -1.0).await;
+            floats(-0.0, 0.0).await;
+        }
+        script ints(a: i32, b: i32) {
+            log_bool(a < b); log_bool(a <= b); log_bool(a > b);
+            log_bool(a >= b); log_bool(a == b); log_bool(a != b);
+        }
+        script floats(a: f32, b: f32) {
+            log_bool(a < b); log_bool(a <= b); log_bool(a > b);
+            log_bool(a >= b); log_bool(a == b); log_bool(a != b);
+        }
+    }
+    let (less, equal) = ([1, 1, 0, 0, 0, 1], [0, 1, 0, 1, 1, 0]);
+    assert_eq!(values(&main), [less, equal, less, equal].concat());
+}
+
+#[test]
+fn logic_short_circuits() {
+    evt! {
+        script main() {
+            if log_bool(false) && log_bool(true) { log(10); }
+            if log_bool(true) || log_bool(false) { log(20); }
+            let mut flag = false;
+            flag = !flag && flag;
+            log_bool(flag);
+        }
+    }
+    assert_eq!(values(&main), [0, 1, 20, 0]);
+}
+
+#[test]
+fn branches_and_loops() {
+    evt! {
+        script main() {
+            let mut i = 0;
+            while i < 6 {
+                i += 1;
+                if i == 2 { continue; } else if i == 5 { break; } else { log(i); }
+                loop { if true { break } }
+                log(-i);
+            }
+            if i == 5 { return; }
+            log(99);
+        }
+    }
+    assert_eq!(values(&main), [1, -1, 3, -3, 4, -4]);
+}
+
+#[test]
+fn locals_shadow_and_end_with_their_block() {
+    evt! {
+        script main() {
+            let a = 1;
+            if a == 1 { let a = a + 10; log(a); }
+            let mut b: f32 = 1.5;
+            b *= b + 0.5;
+            let a = a + b as i32;
+            log(a);
+        }
+    }
+    assert_eq!(values(&main), [11, 4]);
+}
+
+#[test]
+fn denormal_results_are_zero_as_on_the_console() {
+    evt! { script main() { log_float(-1e-30 * 1e-10); } }
+    assert_eq!(play(&main).notes, ["-0.0"]);
+}
+
+#[derive(Clone, Copy, IntoBytes, FromBytes)]
+#[repr(transparent)]
+struct Model(u16);
+
+impl Value for Model {}
+
+#[derive(Clone, Copy, Debug, IntoBytes, TryFromBytes)]
+#[repr(u8)]
+enum Axis {
+    X,
+    Y,
+}
+
+impl Value for Axis {}
+
+#[native]
+fn turn(stage: &mut Stage, model: Model, axis: Axis, angle: f32) {
+    stage.notes.push(format!("{} {axis:?} {angle}", model.0));
+}
+
+#[test]
+fn rust_constants_are_operands_and_shared_scripts_take_them() {
+    const GATE: Local<Here, Model> = Local::new(Model(700));
+    const ANGLE: f32 = 40.0;
+    evt! {
+        in Shared<Stage>;
+        script swing(model: Model) { turn(model, Axis::X, const { ANGLE.max(45.0) }); }
+    }
+    evt! {
+        script main() {
+            let gate = GATE;
+            if gate == GATE { turn(gate, Axis::Y, ANGLE * 2.0); }
+            swing(GATE).await;
+        }
+    }
+    assert_eq!(play(&main).notes, ["700 Y 80", "700 X 45"]);
+}
