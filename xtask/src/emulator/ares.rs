@@ -1,6 +1,7 @@
 //! How ares is set up: as a stock console, and apart from the user's own settings.
 
 use std::fs;
+use std::io::{Write, stdout};
 use std::path::Path;
 use std::process::Command;
 
@@ -63,7 +64,9 @@ pub fn play(rom: &Path, elf: &Path, region: Region) -> Result<()> {
     for event in Stream::new(output) {
         if let Event::Line(line) = event? {
             check_renderer(&line)?;
-            println!("{}", decoder.decode(&line));
+            if !is_status(&line) {
+                writeln!(stdout(), "{}", decoder.symbolise(&decoder.decode(&line)))?;
+            }
         }
     }
     let status = ares.wait()?;
@@ -155,5 +158,5 @@ pub fn is_warning(line: &str) -> bool {
 
 /// Whether a line is ares's talk of itself, not the console's log.
 pub fn is_status(line: &str) -> bool {
-    line == "Loaded diorama" || line.starts_with("Vulkan Enabled")
+    matches!(line, "Loaded diorama" | "Unloaded diorama") || line.starts_with("Vulkan Enabled")
 }

@@ -5,6 +5,7 @@
 use std::fs;
 use std::path::Path;
 use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use image::RgbImage;
@@ -81,7 +82,7 @@ impl Cen64 {
         })
     }
 
-    /// Runs until the log has a new line with `text` in it, and returns the whole log.
+    /// Runs until the log has a new line with `text` in it, and returns the whole log, cen64's own lines too.
     pub fn wait_for_line(&mut self, text: &str) -> Result<&[String]> {
         loop {
             let seen = self.recorder.outcome.log.len();
@@ -92,6 +93,10 @@ impl Cen64 {
                 )
             })?;
             if let Event::Line(line) = event? {
+                ensure!(
+                    !line.starts_with("Unimplemented"),
+                    "cen64 cannot run this program: {line}"
+                );
                 self.recorder.line(&line);
             }
             if self.recorder.outcome.log[seen..]
@@ -105,7 +110,7 @@ impl Cen64 {
 
     /// Watches the screen until `accept` likes it.
     pub fn wait_for_picture(&self, accept: impl Fn(&RgbImage) -> bool) -> Result<RgbImage> {
-        let start = std::time::Instant::now();
+        let start = Instant::now();
         loop {
             let picture = self.display.screenshot()?;
             if accept(&picture) {
@@ -115,12 +120,12 @@ impl Cen64 {
                 start.elapsed() < PATIENCE,
                 "cen64 never showed the expected picture"
             );
-            std::thread::sleep(std::time::Duration::from_millis(250));
+            std::thread::sleep(Duration::from_millis(250));
         }
     }
 }
 
-/// Rewrites the last four bytes, which are padding, so that the CRC-32 of all is `wanted`.
+/// Rewrites the last four bytes, which only satisfy the real chip's checksum, so that the CRC-32 of all is `wanted`.
 fn force_crc(bytes: &mut [u8], wanted: u32) {
     const POLYNOMIAL: u32 = 0xEDB8_8320;
     let (body, tail) = bytes.split_at_mut(bytes.len() - 4);

@@ -5,9 +5,6 @@ use diorama_formats::harness::Orders;
 
 use crate::input::Replay;
 
-/// Four and a half hours, which take 8 MB of the cartridge.
-const MOST_TICKS: u32 = 1_000_000;
-
 /// The runner's orders to the console. The default lets a program run until it finishes by itself.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -24,11 +21,15 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Four and a half hours, which take 8 MB of the cartridge.
+    pub const MOST_TICKS: u32 = 1_000_000;
+
     /// The plan as the console reads it.
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
         ensure!(
-            self.ticks <= MOST_TICKS,
-            "a run in the emulator is at most {MOST_TICKS} ticks\nhelp: use `sim` for a longer one"
+            self.ticks <= Self::MOST_TICKS,
+            "a run in the emulator is at most {} ticks\nhelp: use `sim` for a longer one",
+            Self::MOST_TICKS
         );
         let mut orders = vec![self.usual_orders(); self.ticks as usize];
         for &tick in &self.pictures {

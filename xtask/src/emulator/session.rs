@@ -1,6 +1,7 @@
 //! One headless run of a ROM in ares.
 
 use std::fs::{self, File};
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -38,8 +39,6 @@ pub struct Launch {
     pub keep_rdp: bool,
     /// Whether to print the log as it comes, and show progress.
     pub echo: bool,
-    /// How long a silence means a hang.
-    pub patience: Duration,
 }
 
 impl Launch {
@@ -52,7 +51,6 @@ impl Launch {
             region: Region::default(),
             keep_rdp: false,
             echo: false,
-            patience: PATIENCE,
         }
     }
 }
@@ -61,11 +59,12 @@ impl Launch {
 ///
 /// Its processes end when it is dropped, or when the thread that started it does.
 pub struct Session {
+    /// How long a silence means a hang.
+    pub patience: Duration,
     events: Receiver<Result<Event>>,
     recorder: Recorder,
     /// Present if the log is echoed.
     progress: Option<ProgressBar>,
-    patience: Duration,
     finished: bool,
     // In the order in which they must go.
     ares: Process,
@@ -92,7 +91,7 @@ impl Session {
             progress: launch
                 .echo
                 .then(|| ProgressBar::new(launch.plan.ticks.into())),
-            patience: launch.patience,
+            patience: PATIENCE,
             finished: false,
             ares,
             display,
@@ -176,7 +175,7 @@ impl Session {
         if let Some(progress) = &self.progress {
             progress.set_position(outcome.ticks.into());
             for line in &outcome.log[logged..] {
-                progress.suspend(|| println!("{line}"));
+                progress.suspend(|| writeln!(stdout(), "{line}"))?;
             }
         }
         ensure!(
