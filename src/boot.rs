@@ -135,6 +135,7 @@ extern "C" fn start(entry_count: u32) -> ! {
     clock::init();
     video::init();
     interrupt::init();
+    crate::rsp::init();
     // SAFETY: no critical section is open.
     unsafe { cpu::enable_interrupts() };
     __diorama_main()

@@ -23,6 +23,8 @@ pub mod dma;
 #[cfg(target_arch = "mips64")]
 mod exception;
 #[cfg(target_arch = "mips64")]
+pub mod graphics;
+#[cfg(target_arch = "mips64")]
 pub mod harness;
 #[cfg(target_arch = "mips64")]
 pub mod heap;
@@ -38,6 +40,8 @@ pub mod overlay;
 pub mod pads;
 #[cfg(target_arch = "mips64")]
 mod reset;
+#[cfg(target_arch = "mips64")]
+pub mod rsp;
 #[cfg(target_arch = "mips64")]
 pub mod video;
 

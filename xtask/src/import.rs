@@ -3,14 +3,20 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use diorama_importers::{Kind, Map, Report, Sprite, import_map, import_sprite};
+use image::{ImageFormat, RgbImage};
+
+use crate::preview;
 
 /// The arguments of `import`.
 #[derive(clap::Args)]
 pub struct Args {
     /// A map (.glb or .gltf) or a sprite (.png)
     file: PathBuf,
+    /// Has the emulated console draw it, and saves the picture as a PNG
+    #[arg(long, value_name = "OUT")]
+    preview: Option<PathBuf>,
 }
 
 /// An imported file.
@@ -35,6 +41,14 @@ impl Asset {
         })
     }
 
+    /// A picture of it, drawn by the emulated console.
+    pub fn preview(&self) -> Result<RgbImage> {
+        match self {
+            Self::Map(map) => preview::map(&map.scenery),
+            Self::Sprite(sprite) => preview::sprite(&sprite.bytes),
+        }
+    }
+
     fn summary(&self) -> (&'static str, &Report) {
         match self {
             Self::Map(map) => ("map", &map.report),
@@ -52,5 +66,11 @@ pub fn run(args: &Args) -> Result<()> {
         "{}: a {kind}\n{report}",
         args.file.display()
     )?;
+    if let Some(path) = &args.preview {
+        let picture = asset.preview().context("cannot draw the preview")?;
+        picture
+            .save_with_format(path, ImageFormat::Png)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
     Ok(())
 }

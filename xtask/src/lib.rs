@@ -5,6 +5,8 @@ pub mod console;
 pub mod emulator;
 pub mod import;
 pub mod input;
+mod preview;
+pub mod rig;
 
 use std::path::Path;
 

@@ -11,6 +11,9 @@ pub const MAX_SPRITES: usize = 64;
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 
+/// The sky of a map that sets none.
+pub const SKY: Colour = [0x8E, 0xC8, 0xF0];
+
 /// One picture.
 #[derive(Clone, Debug, Default)]
 pub struct DrawList {
@@ -50,6 +53,17 @@ pub struct Light {
     pub sun: Colour,
     /// What every surface gets.
     pub ambient: Colour,
+}
+
+/// Daylight from over the camera's left shoulder.
+impl Default for Light {
+    fn default() -> Self {
+        Self {
+            direction: Vec3::new(-0.36, 0.8, 0.48),
+            sun: [0x78, 0x70, 0x60],
+            ambient: [0x90, 0x98, 0xA8],
+        }
+    }
 }
 
 /// Fog that thickens evenly with depth.

@@ -1,0 +1,82 @@
+//! Draws the engine's pictures: the CPU writes one list while the RSP and the RDP run another.
+
+use diorama_engine::draw::DrawList;
+pub use diorama_render::{Assets, Error};
+use diorama_render::{List, Target, render};
+use heapless::Deque;
+use zerocopy::FromBytes;
+
+use crate::dma::{self, Buffer, Shared};
+use crate::rsp::{self, Task};
+use crate::{harness, interrupt, video};
+
+const LIST_BYTES: usize = 32 * 1024;
+
+/// The way to the screen. There should be one.
+pub struct Graphics {
+    /// The buffers of the latest lists, oldest first.
+    lists: Deque<Shared, { rsp::CAPACITY }>,
+    frame: Option<video::Frame>,
+}
+
+impl Graphics {
+    /// Takes no memory until it draws.
+    pub const fn new() -> Self {
+        Self {
+            lists: Deque::new(),
+            frame: None,
+        }
+    }
+
+    /// Whether [`draw`](Self::draw) would start at once.
+    pub fn ready(&mut self) -> bool {
+        self.frame = self.frame.take().or_else(video::acquire);
+        self.frame.is_some() && rsp::pending() < rsp::CAPACITY
+    }
+
+    /// Starts to draw `picture`, which is shown when it is done.
+    ///
+    /// The assets came by DMA, so RDRAM has them. Keep them until [`wait_idle`](Self::wait_idle).
+    pub fn draw(&mut self, picture: &DrawList, assets: Assets) -> Result<(), Error> {
+        let frame = interrupt::wait_for(|| self.ready().then(|| self.frame.take()).flatten());
+        let oldest = self
+            .lists
+            .is_full()
+            .then(|| self.lists.pop_front())
+            .flatten();
+        // SAFETY: tasks end in order, and fewer are pending than there were lists.
+        let mut buffer =
+            oldest.map_or_else(|| Buffer::new(LIST_BYTES), |list| unsafe { list.reclaim() });
+
+        let words = <[u64]>::mut_from_bytes(&mut buffer).expect("buffers are whole cache lines");
+        let mut list = List::new(words, &|bytes| dma::physical(bytes.as_ptr()));
+        let target = Target {
+            colour: frame.physical(),
+            depth: video::depth(),
+        };
+        render(picture, assets, target, &mut list)?;
+        let len = list.finish()?;
+
+        let list = buffer.share_first(len);
+        let task = Task {
+            list: list.physical(),
+            frame: Some(frame),
+            publish: harness::attached(),
+        };
+        // SAFETY: the renderer draws only to `target`, and `lists` keeps the list for long enough.
+        unsafe { rsp::submit(task) };
+        self.lists.extend([list]);
+        Ok(())
+    }
+
+    /// Waits until every picture is finished.
+    pub fn wait_idle(&self) {
+        interrupt::wait_until(|| rsp::pending() == 0);
+    }
+}
+
+impl Default for Graphics {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,142 @@
+//! Runs command lists made on the host in an emulated console. See [`diorama_formats::rig`].
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use diorama_formats::rig::{COLOUR, DEPTH, START, STEPS, Step};
+use diorama_render::{Error, List, Target};
+use image::RgbImage;
+use zerocopy::IntoBytes;
+
+use crate::console::{self, Profile};
+use crate::emulator::{Launch, Plan, Session};
+
+/// Where lists draw.
+pub const TARGET: Target = Target {
+    colour: COLOUR,
+    depth: DEPTH,
+};
+
+const LIST_WORDS: usize = 16 * 1024;
+const RSP_CYCLES_PER_COUNT: f64 = 4.0 / 3.0;
+
+/// The lists of one run, and the assets that they use.
+pub struct Rig<'a> {
+    image: Vec<u8>,
+    steps: Vec<Step>,
+    assets: Vec<(&'a [u8], u32)>,
+}
+
+/// What the lists of a run gave, in the order in which they were added.
+pub struct Results {
+    /// The picture after each list that was drawn.
+    pub pictures: Vec<RgbImage>,
+    /// The RDP commands of each list that was drawn.
+    pub rdp_lists: Vec<Vec<u64>>,
+    /// The emulated RSP cycles of each list that was timed.
+    pub cycles: Vec<f64>,
+}
+
+impl<'a> Rig<'a> {
+    /// A run in which lists can use `assets`.
+    pub fn new(assets: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let mut rig = Self {
+            image: vec![0; size_of::<[Step; STEPS]>()],
+            steps: Vec::new(),
+            assets: Vec::new(),
+        };
+        for asset in assets {
+            rig.assets.push((asset, rig.next_address()));
+            rig.append(asset);
+        }
+        rig
+    }
+
+    /// Adds a list whose picture and RDP commands are wanted.
+    pub fn draw(&mut self, write: impl FnOnce(&mut List) -> Result<(), Error>) -> Result<()> {
+        self.add(false, write)
+    }
+
+    /// Adds a list whose time is wanted.
+    pub fn time(&mut self, write: impl FnOnce(&mut List) -> Result<(), Error>) -> Result<()> {
+        self.add(true, write)
+    }
+
+    /// Runs the lists. It fails if ares or the RDP validator finds fault with them.
+    pub fn run(mut self) -> Result<Results> {
+        let room = (COLOUR - START) as usize;
+        ensure!(
+            self.image.len() <= room,
+            "{} KiB will not fit the {} KiB that the console has for it",
+            self.image.len().div_ceil(1024),
+            room / 1024
+        );
+        ensure!(self.steps.len() <= STEPS, "a run has at most {STEPS} lists");
+        self.image[..size_of_val(&*self.steps)].copy_from_slice(self.steps.as_bytes());
+
+        let folder = tempfile::tempdir()?;
+        let rom = folder.path().join("rig.z64");
+        let manifest = crate::engine_root().join("xtask/rig/Cargo.toml");
+        console::build(&manifest, Profile::Release, &[])?.write(&rom)?;
+        let launch = Launch {
+            plan: Plan {
+                payload: self.image,
+                ..Plan::default()
+            },
+            keep_rdp: true,
+            ..Launch::new(&rom, rom.with_extension("elf"))
+        };
+        let outcome = Session::start(launch)?.finish()?;
+        let counts = outcome.data.concat();
+        let cycles = |&count| f64::from(u32::from_be_bytes(count)) * RSP_CYCLES_PER_COUNT;
+        Ok(Results {
+            pictures: outcome.pictures,
+            rdp_lists: outcome.rdp_lists,
+            cycles: counts.as_chunks().0.iter().map(cycles).collect(),
+        })
+    }
+
+    fn add(
+        &mut self,
+        timed: bool,
+        write: impl FnOnce(&mut List) -> Result<(), Error>,
+    ) -> Result<()> {
+        let mut words = vec![0; LIST_WORDS];
+        let address = self.next_address();
+        let assets = self
+            .assets
+            .iter()
+            .map(|&(asset, address)| (span(asset), address));
+        let places: Vec<_> = assets.chain([(span(words.as_bytes()), address)]).collect();
+        let locate = |bytes: &[u8]| {
+            let start = span(bytes).start;
+            let place = places.iter().find(|(span, _)| span.contains(&start));
+            let (span, address) = place.expect("a list uses only the rig's assets");
+            address + (start - span.start) as u32
+        };
+        let mut list = List::new(&mut words, &locate);
+        write(&mut list)?;
+        let len = list.finish()?;
+        self.append(&words.as_bytes()[..len]);
+        self.steps.push(Step {
+            list: address.into(),
+            timed: u32::from(timed).into(),
+        });
+        Ok(())
+    }
+
+    fn next_address(&self) -> u32 {
+        START + self.image.len() as u32
+    }
+
+    fn append(&mut self, bytes: &[u8]) {
+        self.image.extend(bytes);
+        self.image.resize(self.image.len().next_multiple_of(16), 0);
+    }
+}
+
+/// The host addresses of `bytes`.
+fn span(bytes: &[u8]) -> Range<usize> {
+    let pointers = bytes.as_ptr_range();
+    pointers.start.addr()..pointers.end.addr()
+}
