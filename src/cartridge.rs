@@ -2,14 +2,13 @@
 
 use core::cell::RefCell;
 use core::mem::offset_of;
-use core::sync::atomic::{AtomicU32, Ordering};
 
 use critical_section::{CriticalSection, Mutex};
 use diorama_formats::cartridge::Directory;
 use heapless::Deque;
 
 use crate::dma::{Buffer, Surrendered};
-use crate::interrupt;
+use crate::interrupt::{self, Counter};
 use crate::mmio::Register;
 
 const PI_MEMORY_ADDRESS: Register = Register::at(0xA460_0000);
@@ -119,7 +118,7 @@ pub fn read(extent: Extent, buffer: Buffer) -> Transfer {
         left: extent.len.next_multiple_of(2),
     };
     let ticket = if extent.is_empty() {
-        FINISHED.load(Ordering::Relaxed)
+        FINISHED.get()
     } else {
         interrupt::wait_for(|| critical_section::with(|cs| enqueue(cs, request)))
     };
@@ -139,7 +138,7 @@ pub struct Transfer {
 impl Transfer {
     /// Whether [`wait`](Self::wait) would return at once.
     pub fn is_done(&self) -> bool {
-        FINISHED.load(Ordering::Relaxed).wrapping_sub(self.ticket) as i32 >= 0
+        FINISHED.get().wrapping_sub(self.ticket) as i32 >= 0
     }
 
     /// The buffer, once it is filled.
@@ -184,7 +183,7 @@ impl Request {
 /// The request at the front always has a piece under way.
 static QUEUE: Mutex<RefCell<Deque<Request, 16>>> = Mutex::new(RefCell::new(Deque::new()));
 /// How many requests have left the queue.
-static FINISHED: AtomicU32 = AtomicU32::new(0);
+static FINISHED: Counter = Counter::new();
 
 /// Gives the value that `FINISHED` has once the request is done, or `None` if the queue is full.
 fn enqueue(cs: CriticalSection<'_>, mut request: Request) -> Option<u32> {
@@ -193,17 +192,13 @@ fn enqueue(cs: CriticalSection<'_>, mut request: Request) -> Option<u32> {
         request.start_piece(cs);
     }
     queue.push_back(request).ok()?;
-    Some(
-        FINISHED
-            .load(Ordering::Relaxed)
-            .wrapping_add(queue.len() as u32),
-    )
+    Some(FINISHED.get().wrapping_add(queue.len() as u32))
 }
 
 pub(crate) fn on_transfer(cs: CriticalSection<'_>) {
     let mut queue = QUEUE.borrow_ref_mut(cs);
     if queue.pop_front_if(|request| request.left == 0).is_some() {
-        FINISHED.fetch_add(1, Ordering::Relaxed);
+        FINISHED.add(cs, 1);
     }
     if let Some(request) = queue.front_mut() {
         request.start_piece(cs);

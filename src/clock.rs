@@ -8,6 +8,7 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use critical_section::{CriticalSection, Mutex};
 
+use crate::interrupt::Counter;
 use crate::video::signal::{PAL_CLOCK, PAL_FIELD_CLOCKS};
 use crate::video::{self, Standard};
 use crate::{cpu, pads};
@@ -20,7 +21,7 @@ const PERIOD: u32 = ((PAL_FIELD_CLOCKS * PAL_BLANKS / PAL_TICKS) as u64
     * cpu::COUNTS_PER_SECOND as u64
     / PAL_CLOCK as u64) as u32;
 
-static TICKS: AtomicU32 = AtomicU32::new(0);
+static TICKS: Counter = Counter::new();
 /// When the latest tick was due.
 static TICKED_AT: AtomicU32 = AtomicU32::new(0);
 /// The ticks that the timer has yet to give in this round of five blanks.
@@ -28,7 +29,7 @@ static OWED: Mutex<Cell<u32>> = Mutex::new(Cell::new(0));
 
 /// Ticks since boot.
 pub fn ticks() -> u32 {
-    TICKS.load(Relaxed)
+    TICKS.get()
 }
 
 /// How far it is from the latest tick to the next, from 0 to 1.
@@ -68,7 +69,7 @@ pub(crate) fn on_alarm(cs: CriticalSection<'_>) {
 
 fn advance(cs: CriticalSection<'_>, ticks: u32, due: u32) {
     TICKED_AT.store(due, Relaxed);
-    TICKS.fetch_add(ticks, Relaxed);
+    TICKS.add(cs, ticks);
     pads::poll(cs);
 }
 

@@ -5,11 +5,13 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::cell::UnsafeCell;
+use core::cell::{Cell, UnsafeCell};
 use core::mem::ManuallyDrop;
 use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
-use core::sync::atomic::{AtomicBool, Ordering, compiler_fence};
+use core::sync::atomic::{Ordering, compiler_fence};
+
+use critical_section::Mutex;
 
 use crate::cache::{self, DATA_LINE};
 use crate::heap;
@@ -35,7 +37,7 @@ pub(crate) fn physical(pointer: *const u8) -> u32 {
 /// Room for a [`Buffer`] of `N` bytes among the statics.
 pub struct Static<const N: usize> {
     bytes: UnsafeCell<Aligned<[u8; N]>>,
-    taken: AtomicBool,
+    taken: Mutex<Cell<bool>>,
 }
 
 // SAFETY: the bytes are reached only through the one buffer that `take` gives.
@@ -46,7 +48,7 @@ impl<const N: usize> Static<N> {
     pub const fn new() -> Self {
         Self {
             bytes: UnsafeCell::new(Aligned([0; N])),
-            taken: AtomicBool::new(false),
+            taken: Mutex::new(Cell::new(false)),
         }
     }
 
@@ -56,7 +58,7 @@ impl<const N: usize> Static<N> {
     /// The second time.
     #[track_caller]
     pub fn take(&'static self) -> Buffer {
-        let taken = self.taken.swap(true, Ordering::Relaxed);
+        let taken = critical_section::with(|cs| self.taken.borrow(cs).replace(true));
         assert!(!taken, "a static DMA buffer was taken twice");
         // SAFETY: the bytes are aligned, last for ever, and were not taken before.
         unsafe { Buffer::from_raw(NonNull::from(&self.bytes).cast(), N) }

@@ -3,6 +3,7 @@
 //! Handlers do not nest. Each runs in a critical section, its interrupt already acknowledged.
 
 use core::cell::Cell;
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub use critical_section::CriticalSection;
 use critical_section::Mutex;
@@ -73,6 +74,23 @@ pub fn wait_for<T>(mut poll: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     wait_for(|| condition().then_some(()));
+}
+
+/// A number that handlers advance and anyone reads. It does without `ll` and `sc`, which cen64 lacks.
+pub(crate) struct Counter(AtomicU32);
+
+impl Counter {
+    pub(crate) const fn new() -> Self {
+        Self(AtomicU32::new(0))
+    }
+
+    pub(crate) fn get(&self) -> u32 {
+        self.0.load(Relaxed)
+    }
+
+    pub(crate) fn add(&self, _: CriticalSection<'_>, amount: u32) {
+        self.0.store(self.get().wrapping_add(amount), Relaxed);
+    }
 }
 
 pub(crate) fn init() {

@@ -22,10 +22,6 @@ pub(crate) fn quiesce() {
 pub(crate) fn prepare() -> ! {
     quiesce();
     signal::blacken();
-    halt()
-}
-
-pub(crate) fn halt() -> ! {
     loop {
         core::hint::spin_loop();
     }

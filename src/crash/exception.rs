@@ -5,7 +5,7 @@ use core::fmt;
 use crate::boot::STACK_BOTTOM;
 use crate::exception::Context;
 
-/// What LLVM emits for a trap: `sigrie`, which the VR4300 does not have.
+/// LLVM's tools trap with `break` or with this, `sigrie`, which the VR4300 does not have.
 const LLVM_TRAP: u32 = 0x0417_0001;
 /// How far below the stack an access still counts as an overflow: more than any frame could be.
 const GUARD: u32 = 16 << 20;
@@ -29,7 +29,7 @@ impl fmt::Display for Report<'_> {
             2 | 4 => write!(f, "read of bad address {address:08x}"),
             1 | 3 | 5 => write!(f, "write to bad address {address:08x}"),
             6 | 7 => write!(f, "bus error"),
-            9 => write!(f, "breakpoint"),
+            9 => write!(f, "abort"),
             10 if context.instruction() == Some(LLVM_TRAP) => write!(f, "abort"),
             10 | 11 => write!(f, "illegal instruction"),
             12 => write!(f, "integer overflow"),

@@ -4,32 +4,34 @@ mod exception;
 mod screen;
 
 use core::fmt::{self, Write};
+use core::mem::ManuallyDrop;
 use core::panic::PanicInfo;
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use screen::Screen;
 
 use crate::exception::Context;
-use crate::{cpu, harness, log, reset, video};
+use crate::harness::{self, Kind};
+use crate::interrupt::Counter;
+use crate::{cpu, log, reset, video};
 
-static CRASHES: AtomicU32 = AtomicU32::new(0);
+static CRASHES: Counter = Counter::new();
 
 /// Stops the program and shows `report`. Its first line should say what went wrong.
 pub fn fault(report: fmt::Arguments<'_>) -> ! {
     cpu::disable_interrupts();
-    match CRASHES.fetch_add(1, Relaxed) {
-        // Formatting a report can crash in turn. That crash is reported, but not a third.
-        0 | 1 => {
-            log::line(format_args!("diorama: crash: {report}"));
-            reset::quiesce();
-            // SAFETY: interrupts are off, the RSP has stopped, and this never returns.
-            let mut screen = screen::Screen::clear(unsafe { video::seize() });
-            // A report that is longer than the screen is whole in the log.
-            let _ = screen.write_fmt(report);
-        }
-        _ => {}
+    critical_section::with(|cs| CRASHES.add(cs, 1));
+    // Formatting a report can crash in turn. That crash is reported, but not a third.
+    if CRASHES.get() <= 2 {
+        log::line(format_args!("diorama: crash: {report}"));
+        reset::quiesce();
+        // SAFETY: interrupts are off, the RSP has stopped, and this never returns.
+        let mut frame = ManuallyDrop::new(unsafe { video::seize() });
+        // A report that is longer than the screen is whole in the log.
+        let _ = Screen::clear(frame.pixels()).write_fmt(report);
+        harness::publish_rdram(Kind::Picture, frame.physical(), size_of::<video::Pixels>());
     }
     log::line(format_args!("diorama: halted"));
-    harness::publish(harness::Kind::Finished, &[]);
-    reset::halt()
+    harness::finish()
 }
 
 pub(crate) fn exception(context: &Context) -> ! {

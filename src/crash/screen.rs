@@ -17,16 +17,16 @@ const PAPER: u16 = 0x108F;
 const HEADING: u16 = 0xFE51;
 const INK: u16 = 0xFFFF;
 
-pub(super) struct Screen {
-    pixels: &'static mut Pixels,
+pub(super) struct Screen<'a> {
+    pixels: &'a mut Pixels,
     colour: u16,
     column: usize,
     row: usize,
 }
 
-impl Screen {
+impl<'a> Screen<'a> {
     /// A page with only its heading.
-    pub(super) fn clear(pixels: &'static mut Pixels) -> Self {
+    pub(super) fn clear(pixels: &'a mut Pixels) -> Self {
         pixels.as_flattened_mut().fill(PAPER);
         let mut screen = Self {
             pixels,
@@ -61,7 +61,7 @@ impl Screen {
     }
 }
 
-impl Write for Screen {
+impl Write for Screen<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         for word in text.split_inclusive([' ', '\n']) {
             let width = word.trim_end().chars().count();

@@ -5,12 +5,12 @@ pub(crate) mod signal;
 use core::cell::RefCell;
 use core::mem::ManuallyDrop;
 use core::ptr::with_exposed_provenance_mut;
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use critical_section::{CriticalSection, Mutex};
 use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
 pub use signal::{Standard, standard};
 
+use crate::interrupt::Counter;
 use crate::{boot, dma};
 
 /// A framebuffer's rows, top first, of RGBA 5551 pixels.
@@ -33,7 +33,7 @@ static CHAIN: Mutex<RefCell<Chain>> = Mutex::new(RefCell::new(Chain {
     next: None,
     shown: None,
 }));
-static BLANKS: AtomicU32 = AtomicU32::new(0);
+static BLANKS: Counter = Counter::new();
 
 /// A framebuffer to draw in. It holds an old picture. Dropping it gives it back unseen.
 #[must_use]
@@ -58,7 +58,7 @@ impl Frame {
     /// Its pixels, for the CPU. They are not cached.
     pub fn pixels(&mut self) -> &mut Pixels {
         // SAFETY: a frame is the only owner of its buffer.
-        unsafe { &mut *uncached(self.0) }
+        unsafe { &mut *with_exposed_provenance_mut(0xA000_0000 | self.physical() as usize) }
     }
 
     /// Shows it from the next vertical blank, in place of any frame that is still waiting.
@@ -88,7 +88,7 @@ pub fn shown() -> Option<u32> {
 
 /// Vertical blanks since boot.
 pub fn blanks() -> u32 {
-    BLANKS.load(Relaxed)
+    BLANKS.get()
 }
 
 pub(crate) fn init() {
@@ -96,7 +96,7 @@ pub(crate) fn init() {
 }
 
 pub(crate) fn on_blank(cs: CriticalSection<'_>) {
-    BLANKS.fetch_add(1, Relaxed);
+    BLANKS.add(cs, 1);
     let mut chain = CHAIN.borrow_ref_mut(cs);
     // A long critical section can delay this into the picture, where a flip would tear it.
     if let Some(next) = chain.next.take_if(|_| signal::in_blank()) {
@@ -108,21 +108,16 @@ pub(crate) fn on_blank(cs: CriticalSection<'_>) {
     }
 }
 
-/// Shows a framebuffer at once, whatever state the video was in, and gives its pixels.
+/// Shows a framebuffer at once, whatever state the video was in, and gives it to draw in.
 ///
 /// # Safety
-/// Nothing else may use a framebuffer ever again.
-pub(crate) unsafe fn seize() -> &'static mut Pixels {
+/// Nothing else may use a framebuffer ever again, and this one must not be given back.
+pub(crate) unsafe fn seize() -> Frame {
     signal::start();
     signal::show(colour(0));
-    // SAFETY: the caller vouches that it is the last user.
-    unsafe { &mut *uncached(0) }
+    Frame(0)
 }
 
 fn colour(index: usize) -> u32 {
     dma::physical(&raw const __colour_start) + (index * size_of::<Pixels>()) as u32
-}
-
-fn uncached(index: usize) -> *mut Pixels {
-    with_exposed_provenance_mut(0xA000_0000 | colour(index) as usize)
 }

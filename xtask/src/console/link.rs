@@ -89,13 +89,13 @@ pub fn link(object: &[u8], overlays: &[String]) -> Result<Program> {
     let core_start = symbol("__core_start")?;
     let core_budget = symbol("__core_end")? - core_start;
     let core = image(&elf, "core", core_start, core_budget, |section| {
-        !section.starts_with(OVERLAY)
+        !overlays.iter().any(|name| is_overlay(section, name))
     })?;
     let map_start = symbol("__map_start")?;
     let map_budget = symbol("__map_end")? - map_start;
     let overlays = overlays.iter().map(|name| {
         image(&elf, name, map_start, map_budget, |section| {
-            section.strip_prefix(OVERLAY) == Some(name)
+            is_overlay(section, name)
         })
     });
     let overlays = overlays.collect::<Result<Vec<_>>>()?;
@@ -124,6 +124,10 @@ pub fn link(object: &[u8], overlays: &[String]) -> Result<Program> {
         overlays,
         memory,
     })
+}
+
+fn is_overlay(section: &str, name: &str) -> bool {
+    section.strip_prefix(OVERLAY) == Some(name)
 }
 
 fn run_linker(object: &[u8], overlays: &[String]) -> Result<Vec<u8>> {
@@ -168,7 +172,7 @@ fn overlay_script(overlays: &[String]) -> Result<String> {
     }
     if !overlays.is_empty() {
         // The load addresses mean nothing, since the ROM is laid out later, but must not collide.
-        script = format!("OVERLAY __map_start : NOCROSSREFS AT(0x10000000) {{\n{script}}}\n");
+        script = format!("OVERLAY : NOCROSSREFS AT(0x10000000) {{\n{script}}} > map\n");
     }
     Ok(script)
 }

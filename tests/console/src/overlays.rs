@@ -1,0 +1,59 @@
+//! Two overlays at one address, each a header and a function.
+
+use core::arch::naked_asm;
+
+use diorama::overlay;
+
+use crate::payload;
+
+type Code = extern "C" fn(f32, f32) -> f32;
+
+#[used]
+#[unsafe(link_section = ".overlay.first.header")]
+static FIRST: Code = sum;
+
+#[unsafe(link_section = ".overlay.first.text")]
+extern "C" fn sum(a: f32, b: f32) -> f32 {
+    a + b
+}
+
+#[used]
+#[unsafe(link_section = ".overlay.second.header")]
+static SECOND: Code = product;
+
+/// `a * b * b * b`, with a pair of multiplies in a row and one in the return's delay slot.
+#[unsafe(naked)]
+#[unsafe(link_section = ".overlay.second.text")]
+extern "C" fn product(a: f32, b: f32) -> f32 {
+    naked_asm!(
+        ".set push",
+        ".set noreorder",
+        "mul.s $f0, $f12, $f13",
+        "mul.s $f0, $f0, $f13",
+        "jr $31",
+        "mul.s $f0, $f0, $f13",
+        ".set pop",
+    )
+}
+
+fn load(index: u32) -> Code {
+    // SAFETY: no overlay's code is kept past the next load, and each header is a `Code`.
+    unsafe { overlay::load(payload::overlay(index)).wait().cast().read() }
+}
+
+pub fn new_code_replaces_old() {
+    for _ in 0..3 {
+        assert_eq!(load(0)(5.0, 2.0), 7.0);
+        assert_eq!(load(1)(5.0, 2.0), 40.0);
+    }
+}
+
+pub fn mended_multiplies_still_multiply() {
+    const JUMP: u32 = 2;
+
+    let product = load(1);
+    // SAFETY: the function is four words long.
+    let words = unsafe { (product as *const [u32; 4]).read() };
+    assert_eq!(words.map(|word| word >> 26), [JUMP, 0, JUMP, 0]);
+    assert_eq!(product(0.5, 3.0), 13.5);
+}
