@@ -5,6 +5,7 @@ pub mod console;
 pub mod emulator;
 pub mod import;
 pub mod input;
+pub mod overlays;
 mod preview;
 pub mod rig;
 
