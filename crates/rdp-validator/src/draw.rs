@@ -1,6 +1,6 @@
 //! Checks a shape against the state that it is drawn with.
 
-use diorama_formats::rdp::mode::{TEST_ALPHA, TEST_DEPTH, WRITE_DEPTH};
+use diorama_formats::rdp::mode::{ALWAYS_BLEND, READ_IMAGE, TEST_ALPHA, TEST_DEPTH, WRITE_DEPTH};
 use diorama_formats::rdp::op;
 
 use crate::finding::Rule;
@@ -11,8 +11,6 @@ use crate::word::{Cycle, Word};
 const RANDOM_ALPHA_THRESHOLD: u64 = 1 << 1;
 const PRIMITIVE_DEPTH: u64 = 1 << 2;
 const ANTIALIAS: u64 = 1 << 3;
-const READ_IMAGE: u64 = 1 << 6;
-const ALWAYS_BLEND: u64 = 1 << 14;
 
 /// What a drawing command brings with it.
 #[derive(Default)]

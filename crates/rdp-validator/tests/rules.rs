@@ -8,7 +8,6 @@ use diorama_rdp_validator::{Rule, Validator};
 const TWO_CYCLE: u64 = 1 << 52;
 const COPY: u64 = 2 << 52;
 const PRIMITIVE_DEPTH: u64 = 1 << 2;
-const READ_IMAGE: u64 = 1 << 6;
 const CLAMP: [u16; 2] = [Wrap::Clamp.bits(32); 2];
 
 const TRIANGLE: u64 = rdp::command(op::TRIANGLE + 7, 0);
@@ -286,7 +285,7 @@ fn images_are_aligned() {
 #[test]
 fn fill_mode() {
     let fill = |bits| [modes(mode::FILL | bits), FILLED];
-    check(&[Rule::FillReadsImage], [READ_IMAGE, 0], fill);
+    check(&[Rule::FillReadsImage], [mode::READ_IMAGE, 0], fill);
     check(&[Rule::FillUsesDepth], [mode::TEST_DEPTH, 0], fill);
     check(
         &[Rule::FillUsesDepth],
