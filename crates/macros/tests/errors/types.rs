@@ -1,0 +1,31 @@
+extern crate self as diorama;
+mod common;
+pub use common::*;
+
+evt! {
+    script argument(angle: i32) {
+        turn(1, angle);
+    }
+
+    script count() {
+        turn(1);
+    }
+
+    script mixed(speed: f32) {
+        turn(1, speed * 2);
+    }
+
+    script duration() {
+        wait(30);
+    }
+
+    script misspelt(angle: f32) {
+        turn(1, angel);
+    }
+
+    script backwards() {
+        wait((-1.5).secs());
+    }
+}
+
+fn main() {}
