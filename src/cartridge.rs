@@ -98,7 +98,7 @@ pub fn load(extent: Extent) -> Buffer {
 }
 
 /// Starts reading `extent` into the front of `buffer`, after the reads that are already queued.
-/// If the length is odd, the byte after it is overwritten too.
+/// The bytes after it may be overwritten too, up to the next multiple of 8.
 ///
 /// # Panics
 /// If the buffer is too short.
@@ -114,8 +114,8 @@ pub fn read(extent: Extent, buffer: Buffer) -> Transfer {
     let request = Request {
         from: ROM_ON_BUS + extent.offset,
         to: buffer.physical(),
-        // An odd length loses bytes. The buffer owns whole cache lines, so one more always fits.
-        left: extent.len.next_multiple_of(2),
+        // An odd length loses bytes. The buffer owns whole cache lines, so the excess always fits.
+        left: extent.len.next_multiple_of(8),
     };
     let ticket = if extent.is_empty() {
         FINISHED.get()

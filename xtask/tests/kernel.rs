@@ -1,11 +1,14 @@
 //! Runs `tests/console`, the kernel's tests, in emulated consoles.
 
+mod support;
+
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use diorama_cli::console::{self, Profile, Program};
 use diorama_cli::emulator::{Cen64, Launch, Outcome, Region, Session};
 use diorama_cli::engine_root;
+use image::RgbImage;
 use tempfile::TempDir;
 
 static OBJECT: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -106,23 +109,16 @@ fn trapping_float_operations_complete() {
 
 /// Checks that the report has each of `expected`, and that the screen shows text where it is safe.
 #[track_caller]
-fn assert_crash(scenario: &str, expected: &[&str]) {
+fn assert_crash(scenario: &str, expected: &[&str]) -> RgbImage {
     let outcome = run(scenario, Region::Ntsc);
     let report = outcome.crash.expect("a crash");
-    println!("{report}");
     assert!(
         expected.iter().all(|text| report.contains(text)),
         "{report}"
     );
     assert_eq!(outcome.warnings, [""; 0]);
 
-    let [screen] = outcome.pictures.as_slice() else {
-        panic!("{} pictures", outcome.pictures.len());
-    };
-    let name = format!("crash {scenario}.png").replace(' ', "-");
-    screen
-        .save(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name))
-        .unwrap();
+    let [screen] = <[RgbImage; 1]>::try_from(outcome.pictures).expect("one picture");
     let paper = screen.get_pixel(0, 0);
     let ink: Vec<_> = screen
         .enumerate_pixels()
@@ -133,6 +129,7 @@ fn assert_crash(scenario: &str, expected: &[&str]) {
             .all(|(x, y, _)| (16..304).contains(x) && (16..224).contains(y))
     );
     assert!(ink.iter().filter(|(.., pixel)| pixel.0 == [255; 3]).count() > 500);
+    screen
 }
 
 #[test]
@@ -144,7 +141,7 @@ fn a_panic_gives_its_message_and_place() {
 #[test]
 fn an_engine_fault_is_shown_like_a_panic() {
     let report = "diorama: crash: the table of scripts is full\nmap: woods\n";
-    assert_crash("fault", &[report]);
+    support::assert_golden("crash-screen", &assert_crash("fault", &[report]));
 }
 
 #[test]

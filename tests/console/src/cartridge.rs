@@ -18,7 +18,7 @@ pub fn every_length_arrives_whole() {
                 is_pattern(&buffer[..len as usize], offset),
                 "{len} at {offset}"
             );
-            let after = &buffer[len.next_multiple_of(2) as usize..];
+            let after = &buffer[len.next_multiple_of(8) as usize..];
             assert!(after.iter().all(|&byte| byte == 0xFF), "past {len}");
         }
     }
