@@ -184,9 +184,12 @@ fn buffers_that_cannot_serve_say_why() {
 }
 
 #[test]
-fn an_overlay_that_the_link_was_not_told_of_is_refused() {
-    let error = console::link(&OBJECT, &["first".into()]).err().unwrap();
-    assert!(error.to_string().contains("`.overlay.second."), "{error}");
+fn an_overlay_past_the_budget_does_not_link() {
+    let error = console::link(&OBJECT, &["huge".into()]).err().unwrap();
+    let message = error.to_string();
+    assert!(message.contains("'.overlay.huge' will not fit"), "{message}");
+    assert!(message.contains("overflowed by 4 bytes"), "{message}");
+    assert!(message.contains("\nhelp: "), "{message}");
 }
 
 #[test]

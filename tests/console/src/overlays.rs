@@ -1,6 +1,6 @@
 //! Two overlays at one address, each a header and a function.
 
-use core::arch::naked_asm;
+use core::arch::{global_asm, naked_asm};
 
 use diorama::overlay;
 
@@ -35,6 +35,13 @@ extern "C" fn product(a: f32, b: f32) -> f32 {
         ".set pop",
     )
 }
+
+// Linked only by the host's test of the budget.
+global_asm!(
+    ".pushsection .overlay.huge.header, \"a\"",
+    ".space 512 * 1024 + 4",
+    ".popsection",
+);
 
 fn load(index: u32) -> Code {
     // SAFETY: no overlay's code is kept past the next load, and each header is a `Code`.

@@ -147,8 +147,8 @@ fn run_linker(object: &[u8], overlays: &[String]) -> Result<Vec<u8>> {
         .arg(engine_root().join("linker/console.ld"));
     toolchain::output(&mut linker).map_err(|complaint| {
         let help = if complaint.to_string().contains("will not fit in region") {
-            "\nhelp: the console's memory is budgeted: move code into a map's overlay, \
-             constant data into assets, and large statics to the heap"
+            "\nhelp: the console's memory is budgeted: move constant data into assets, large \
+             statics to the heap, and code into a map; split a map that is too large"
         } else {
             ""
         };
