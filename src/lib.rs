@@ -39,7 +39,11 @@ pub mod overlay;
 #[cfg(target_arch = "mips64")]
 pub mod pads;
 #[cfg(target_arch = "mips64")]
+pub mod play;
+#[cfg(target_arch = "mips64")]
 mod reset;
+#[cfg(not(target_arch = "mips64"))]
+pub mod sim;
 #[cfg(target_arch = "mips64")]
 pub mod rsp;
 #[cfg(target_arch = "mips64")]
@@ -47,3 +51,15 @@ pub mod video;
 
 #[cfg(target_arch = "mips64")]
 pub use defmt;
+pub use diorama_engine::*;
+pub use diorama_macros::overlay;
+pub use libm;
+
+/// Brings in what the build makes of a game's files: the modules `maps` and `to`, with a constant
+/// for each name in the assets. It belongs at the root of the game's library.
+#[macro_export]
+macro_rules! game {
+    () => {
+        include!(concat!(env!("CARGO_MANIFEST_DIR"), "/target/diorama/game.rs"));
+    };
+}

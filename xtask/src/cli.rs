@@ -6,8 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
 
-/// The file that makes a folder a game.
-const MANIFEST: &str = "game.toml";
+use crate::game::MANIFEST;
 
 /// Builds, runs and tests paper-cut-out RPGs for the Nintendo 64.
 #[derive(Parser)]
@@ -22,6 +21,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Makes the game's ROM, and prints its size and memory use
+    Build(crate::game::build::Args),
+    /// Plays the game on this computer, without picture or sound
+    Sim(crate::game::sim::Args),
     /// Converts one asset, and says what it became and costs
     Import(crate::import::Args),
     /// Checks formatting and lints, then runs the host and emulator tests
@@ -32,6 +35,8 @@ impl Cli {
     fn run(self) -> Result<()> {
         let game = game_folder(self.game.as_deref())?;
         match self.command {
+            Command::Build(args) => crate::game::build::run(&game, &args),
+            Command::Sim(args) => crate::game::sim::run(&game, &args),
             Command::Import(args) => crate::import::run(&args),
             Command::Test => anyhow::bail!("no tests for {}", game.display()),
         }

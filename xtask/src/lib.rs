@@ -3,6 +3,7 @@
 mod cli;
 pub mod console;
 pub mod emulator;
+pub mod game;
 pub mod import;
 pub mod input;
 pub mod overlays;

@@ -1,9 +1,54 @@
 //! Diorama's game logic, the same on the host and on the console.
+//!
+//! An [`Engine`] touches no hardware. [`Engine::tick`] takes the pad and gives requests, and
+//! [`Engine::draw`] gives a [draw list](draw::DrawList). A game's scripts act on the [`World`]
+//! through the [`natives`].
 
 #![no_std]
 #![forbid(unsafe_code)]
 
-pub mod draw;
-mod pad;
+// The macros write paths as a game sees them.
+extern crate self as diorama;
 
+mod atmosphere;
+mod camera;
+mod collision;
+pub mod draw;
+mod engine;
+mod exits;
+mod fault;
+mod game;
+mod hash;
+mod models;
+mod motion;
+pub mod natives;
+mod pad;
+mod player;
+mod report;
+mod triggers;
+mod world;
+
+pub use atmosphere::Rgb;
+pub use diorama_evt as evt;
+pub use engine::{Engine, LoadedMap, Mode, Requests};
+pub use fault::{Fault, Refusal};
+pub use game::{Collider, Destination, Entry, Game, Map, MapCode, Model, PlayerSprite};
+pub use models::Axis;
 pub use pad::{Buttons, Pad};
+pub use player::{Action, Player};
+pub use report::Report;
+pub use world::World;
+
+/// Ticks in a second, on every console.
+pub const TICK_RATE: u32 = 60;
+
+/// What the file of a map needs.
+pub mod prelude {
+    pub use diorama_macros::{State, evt, native};
+    pub use glam::{Vec2, Vec3};
+    pub use libm::{cosf as cos, sinf as sin};
+
+    pub use crate::evt::{Status, Ticks};
+    pub use crate::natives::*;
+    pub use crate::{Action, Axis, Collider, Destination, Entry, Model, Refusal, Rgb, World};
+}

@@ -12,6 +12,7 @@ pub mod mesh;
 pub mod microcode;
 pub mod rdp;
 pub mod rig;
+pub mod rom;
 pub mod scenery;
 pub mod sprite;
 mod table;

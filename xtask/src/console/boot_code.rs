@@ -27,7 +27,7 @@ nust64 = "=0.4.1"
 
 /// The first bytes of every ROM: a header to fill in, then the boot code.
 pub(super) fn read() -> Result<Vec<u8>> {
-    let target = TargetDirectory::lock()?;
+    let target = TargetDirectory::lock("console")?;
     let folder = target.path.join("boot-code");
     let manifest = folder.join("Cargo.toml");
     fs::create_dir_all(&folder)

@@ -58,7 +58,7 @@ impl Profile {
 
 /// Compiles the one binary of `manifest` to a relocatable ELF object. Cargo shows its own progress.
 pub fn compile(manifest: &Path, profile: Profile) -> Result<Vec<u8>> {
-    let target = TargetDirectory::lock()?;
+    let target = TargetDirectory::lock("console")?;
     let output = cargo("build", manifest, profile, &target)?
         .arg("--message-format=json-render-diagnostics")
         .stderr(Stdio::inherit())
@@ -85,7 +85,7 @@ pub fn compile(manifest: &Path, profile: Profile) -> Result<Vec<u8>> {
 
 /// Lints the package of `manifest` as the console sees it, with warnings denied.
 pub fn clippy(manifest: &Path) -> Result<()> {
-    let target = TargetDirectory::lock()?;
+    let target = TargetDirectory::lock("console")?;
     let status = cargo("clippy", manifest, Profile::Release, &target)?
         .args(["--", "--deny=warnings"])
         .status()

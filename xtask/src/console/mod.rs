@@ -5,7 +5,7 @@ mod cargo;
 mod link;
 mod multiply;
 mod rom;
-mod toolchain;
+pub(crate) mod toolchain;
 
 use std::path::Path;
 

@@ -20,7 +20,7 @@ const INHERITED: [&str; 6] = [
 ];
 
 /// `program` of the toolchain that the engine's `rust-toolchain.toml` names.
-pub(super) fn command(program: &str) -> Command {
+pub(crate) fn command(program: &str) -> Command {
     let mut command = Command::new(program);
     command.current_dir(engine_root());
     for (name, _) in env::vars_os() {
@@ -74,16 +74,17 @@ fn require_sources_in(sysroot: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The one target directory of all console programs, so that `core` is compiled once.
-pub(super) struct TargetDirectory {
+/// A target directory that all programs of one kind share, so that `core` and the engine are
+/// compiled once.
+pub(crate) struct TargetDirectory {
     pub path: PathBuf,
     _lock: File,
 }
 
 impl TargetDirectory {
     /// Waits for other builds. Cargo's own lock ends too soon: two programs can share a name.
-    pub(super) fn lock() -> Result<Self> {
-        let path = engine_root().join("target/console");
+    pub(crate) fn lock(name: &str) -> Result<Self> {
+        let path = engine_root().join("target").join(name);
         let lock = fs::create_dir_all(&path)
             .and_then(|()| File::create(path.join("lock")))
             .and_then(|file| file.lock().map(|()| file))

@@ -1,0 +1,106 @@
+//! What can go wrong while a game runs.
+
+use core::fmt::{Display, Write};
+use core::ops::RangeInclusive;
+
+use heapless::String;
+use thiserror::Error;
+
+use crate::engine::SET_UP_SECONDS;
+
+/// Why the engine has stopped.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("map `{map}`: {cause}")]
+pub struct Fault {
+    map: &'static str,
+    /// Text, because a script's name and file go with its overlay.
+    cause: String<CAUSE_BYTES>,
+}
+
+/// Room for a long path and the longest message.
+const CAUSE_BYTES: usize = 512;
+
+impl Fault {
+    pub(crate) fn new(map: &'static str, cause: impl Display) -> Self {
+        let mut text = String::new();
+        // The start of a cause that is too long is still the best that can be said.
+        write!(text, "{cause}").ok();
+        Self { map, cause: text }
+    }
+}
+
+/// A mistake that no line of a script is to blame for.
+#[derive(Clone, Copy, Debug, Error)]
+pub enum Mistake {
+    #[error(
+        "its `main` script has not ended after {SET_UP_SECONDS} seconds, and the picture stays black until it does; put lasting work in a `thread`"
+    )]
+    MainNeverEnds,
+    #[error("it has no entry number {0}; name entries by their constants")]
+    NoSuchEntry(u16),
+    #[error("no ground is under the entry at {0} {1} {2}; move the entry above a solid collider")]
+    NoGround(i32, i32, i32),
+    #[error(
+        "the entry at {0} {1} {2} is over an exit, which would send the player straight out; move the entry further into the map"
+    )]
+    EntryOverExit(i32, i32, i32),
+    #[error("the engine was ticked without the map that it asked for")]
+    NotLoaded,
+}
+
+/// Why a native would not do what a script asked. It stops the game, with the script's line.
+#[derive(Clone, Debug, PartialEq, Error)]
+pub enum Refusal {
+    /// A fixed table has no room.
+    #[error("the table of {size} {table} is full; {advice}")]
+    Full {
+        /// What it holds.
+        table: &'static str,
+        /// How many.
+        size: usize,
+        /// How to need fewer.
+        advice: &'static str,
+    },
+    /// A number is out of range, or is not a number.
+    #[error("`{name}` is {value}, but must be from {} to {}", range.start(), range.end())]
+    OutOfRange {
+        /// The parameter.
+        name: &'static str,
+        /// What it was.
+        value: f32,
+        /// What it may be.
+        range: RangeInclusive<f32>,
+    },
+    /// An index was made by hand, or taken to another map.
+    #[error("there is no {kind} number {index}; name it by its constant")]
+    Unknown {
+        /// What it should have named.
+        kind: &'static str,
+        /// The index.
+        index: u16,
+    },
+}
+
+impl Refusal {
+    /// `value`, if it is in `range`.
+    pub(crate) fn unless_in(
+        range: RangeInclusive<f32>,
+        name: &'static str,
+        value: f32,
+    ) -> Result<f32, Self> {
+        if range.contains(&value) {
+            Ok(value)
+        } else {
+            Err(Self::OutOfRange { name, value, range })
+        }
+    }
+
+    /// Refuses an `index` that is not one of `count`.
+    pub(crate) fn unless_below(count: usize, kind: &'static str, index: u16) -> Result<(), Self> {
+        if usize::from(index) < count {
+            Ok(())
+        } else {
+            Err(Self::Unknown { kind, index })
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Values that change from tick to tick.
+
+use core::hash::{Hash, Hasher};
+
+use glam::Vec3;
+
+use crate::hash;
+
+/// A gap too small to see. Closing it keeps a decay from ever reaching the denormals.
+const SETTLED: f32 = 1e-3;
+
+/// A point with its place one tick ago, so that a picture can fall between two ticks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Track {
+    pub before: Vec3,
+    pub now: Vec3,
+}
+
+impl Track {
+    /// At rest, so that no picture shows it on its way here.
+    pub fn at(point: Vec3) -> Self {
+        Self {
+            before: point,
+            now: point,
+        }
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.before = self.now;
+    }
+
+    /// Its place `blend` of the way from the last tick to this one.
+    pub fn blend(&self, blend: f32) -> Vec3 {
+        self.before.lerp(self.now, blend)
+    }
+}
+
+impl Hash for Track {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        hash::floats(state, self.now.to_array());
+    }
+}
+
+/// `value`, moved by `share` of the way to `goal`.
+pub fn approach(value: f32, goal: f32, share: f32) -> f32 {
+    let gap = goal - value;
+    if gap.abs() < SETTLED {
+        goal
+    } else {
+        value + gap * share
+    }
+}

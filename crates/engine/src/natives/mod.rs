@@ -1,0 +1,31 @@
+//! What a map's scripts can call. A game's own natives can call these too, with the world first.
+//!
+//! Lengths are in world units, 25 to the metre, and angles in degrees.
+
+mod player;
+mod scene;
+mod travel;
+
+use diorama_formats::layout::MAX_EXTENT;
+use diorama_macros::native;
+pub use player::*;
+pub use scene::*;
+pub use travel::*;
+
+use crate::{Refusal, World};
+
+/// Adds a line to the log, which `run` prints and a report holds.
+#[native]
+pub fn log(world: &mut World, line: &str) -> Result<(), Refusal> {
+    world.log(line)
+}
+
+/// `value`, if it is no longer than the widest map.
+fn length(name: &'static str, value: f32) -> Result<f32, Refusal> {
+    Refusal::unless_in(-2.0 * MAX_EXTENT..=2.0 * MAX_EXTENT, name, value)
+}
+
+/// `degrees`, if it is finite.
+fn angle(name: &'static str, degrees: f32) -> Result<f32, Refusal> {
+    Refusal::unless_in(-1e9..=1e9, name, degrees)
+}

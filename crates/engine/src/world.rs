@@ -1,0 +1,236 @@
+//! The loaded map and all that is in it.
+
+use core::fmt::{Display, Write};
+use core::hash::{Hash, Hasher};
+
+use diorama_formats::layout::Layout;
+use glam::{Vec2, Vec3};
+use heapless::{String, Vec};
+
+use crate::atmosphere::Atmosphere;
+use crate::camera::{Camera, FIELD_OF_VIEW};
+use crate::draw::{DrawList, View};
+use crate::evt::{self, MAX_SCRIPTS, ScriptId};
+use crate::exits::{Journey, Walk, place_of};
+use crate::fault::Mistake;
+use crate::models::Models;
+use crate::player::Intent;
+use crate::triggers::Triggers;
+use crate::{Buttons, Destination, Fault, Game, Pad, Player, Refusal, TICK_RATE};
+
+/// Most bytes that scripts can log in one tick.
+const LOG_BYTES: usize = 1024;
+/// How far under a map's lowest collider the player has fallen out of it.
+const ABYSS: f32 = 160.0;
+
+/// What the scripts of a map act on. It is the first parameter of each of their natives.
+pub struct World {
+    pub(crate) game: &'static Game,
+    /// How the player came here.
+    pub(crate) arrival: Journey,
+    /// Where the player has been told to go.
+    pub(crate) departure: Option<Journey>,
+    pub(crate) size: MapSize,
+    /// Ticks since the map was loaded.
+    ticks: u32,
+    pub(crate) player: Player,
+    /// The buttons that were down in the last tick.
+    held: Buttons,
+    /// The scripts that keep the pad from the player.
+    pub(crate) input_locks: Vec<ScriptId, MAX_SCRIPTS>,
+    pub(crate) exit_walk: Walk,
+    /// How a script moves the player in this tick.
+    pub(crate) scripted_stride: Option<Vec2>,
+    pub(crate) camera: Camera,
+    pub(crate) models: Models,
+    pub(crate) triggers: Triggers,
+    pub(crate) atmosphere: Atmosphere,
+    /// This tick's lines.
+    pub(crate) log: String<LOG_BYTES>,
+    pub(crate) fault: Option<Fault>,
+}
+
+/// What is kept of the layout, which natives do not see.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MapSize {
+    pub entries: usize,
+    pub colliders: usize,
+    /// The height of the lowest collider.
+    bottom: f32,
+}
+
+impl World {
+    /// The player's character.
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// The time since the map was loaded.
+    pub fn seconds(&self) -> f32 {
+        self.ticks as f32 / TICK_RATE as f32
+    }
+
+    /// Adds a line to the log.
+    pub fn log(&mut self, line: impl Display) -> Result<(), Refusal> {
+        writeln!(self.log, "{line}").map_err(|_| Refusal::Full {
+            table: "bytes of log",
+            size: LOG_BYTES,
+            advice: "log less in one tick",
+        })
+    }
+
+    /// An empty world, which waits for `start` to load.
+    pub(crate) fn new(game: &'static Game, start: Destination) -> Self {
+        Self {
+            game,
+            arrival: Journey::straight(start),
+            departure: None,
+            size: MapSize::default(),
+            ticks: 0,
+            player: Player::default(),
+            held: Buttons::empty(),
+            input_locks: Vec::new(),
+            exit_walk: Walk::default(),
+            scripted_stride: None,
+            camera: Camera::default(),
+            models: Models::default(),
+            triggers: Triggers::default(),
+            atmosphere: Atmosphere::default(),
+            log: String::new(),
+            fault: None,
+        }
+    }
+
+    /// Stops the game. The first cause is the one that is kept.
+    pub(crate) fn fail(&mut self, cause: impl Display) {
+        let map = self.game.maps.get(usize::from(self.arrival.to.map().0));
+        self.fault
+            .get_or_insert_with(|| Fault::new(map.unwrap_or(&"?"), cause));
+    }
+
+    /// Replaces all that belonged to the last map, and stands the player at the entry.
+    pub(crate) fn enter(&mut self, layout: &Layout) -> Result<(), Mistake> {
+        let (point, _) = place_of(layout, self.arrival.to.entry())?;
+        let [x, y, z] = point.as_ivec3().to_array();
+        self.player = Player::standing_at(layout, point).ok_or(Mistake::NoGround(x, y, z))?;
+        let lows = layout.colliders.iter().map(|collider| collider.low.get().y);
+        self.size = MapSize {
+            entries: layout.entries.len(),
+            colliders: layout.colliders.len(),
+            bottom: lows.fold(point.y, f32::min),
+        };
+        (self.ticks, self.departure, self.exit_walk) = Default::default();
+        (self.camera, self.atmosphere) = Default::default();
+        self.input_locks.clear();
+        self.models.reset(layout.header.model_count.get() as usize);
+        self.triggers.clear();
+        Ok(())
+    }
+
+    /// Sets the scene for the fade in, now that the main script has bound the exits.
+    pub(crate) fn arrive(&mut self, layout: &Layout) -> Result<(), Mistake> {
+        let entry = self.arrival.to.entry();
+        let (point, inward) = place_of(layout, entry)?;
+        self.triggers.test(layout, &self.player);
+        if self.triggers.exits().any(|(_, holds)| holds) {
+            let [x, y, z] = point.as_ivec3().to_array();
+            return Err(Mistake::EntryOverExit(x, y, z));
+        }
+        self.camera.cut_to(self.player.subject());
+        self.player.face(inward, self.camera.right());
+        if self.triggers.exits().any(|(exit, _)| exit.by == entry) {
+            self.exit_walk = Walk::into(layout, self.arrival, &mut self.player)?;
+        }
+        Ok(())
+    }
+
+    /// Starts the walk through the first exit that holds.
+    pub(crate) fn take_exit(&mut self, layout: &Layout) -> Result<(), Mistake> {
+        if let Some((exit, _)) = self.triggers.exits().find(|&(_, holds)| holds) {
+            let (walk, journey) = Walk::out(layout, exit, &self.player)?;
+            (self.exit_walk, self.departure) = (walk, Some(journey));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn begin_tick(&mut self) {
+        self.ticks = self.ticks.wrapping_add(1);
+        self.camera.begin_tick();
+        self.models.begin_tick();
+    }
+
+    /// Moves the player and the camera. The pad counts only when the player is `in_control`.
+    pub(crate) fn move_player(&mut self, layout: &Layout, pad: Pad, in_control: bool) {
+        let exit_stride = self.exit_walk.step();
+        let intent = match exit_stride.or(self.scripted_stride.take()) {
+            Some(stride) => Intent::of_stride(stride),
+            None if in_control && self.input_locks.is_empty() => {
+                Intent::of_pad(pad, pad.buttons - self.held, &self.camera)
+            }
+            None => Intent::default(),
+        };
+        self.held = pad.buttons;
+        self.player.tick(layout, intent, self.camera.right());
+        if self.player.position().y < self.size.bottom - ABYSS {
+            self.player.return_to_safe_ground(layout);
+        }
+        // The camera stays in the map while the player walks out of it, or falls.
+        if exit_stride.is_none() {
+            let subject = self
+                .player
+                .subject()
+                .max(Vec3::MIN.with_y(self.size.bottom));
+            self.camera.follow(subject, self.player.motion());
+        }
+    }
+
+    pub(crate) fn draw(&self, blend: f32, list: &mut DrawList) {
+        let Atmosphere { sky, light, fog } = self.atmosphere;
+        let (eye, target) = self.camera.eye_and_target(blend);
+        list.view = Some(View {
+            eye,
+            target,
+            field_of_view: FIELD_OF_VIEW,
+            sky,
+            light,
+            fog,
+        });
+        list.poses.extend(self.models.poses(blend));
+        list.sprites
+            .extend([self.player.draw(&self.game.player, blend)]);
+    }
+}
+
+impl evt::Host for World {
+    const TICK_RATE: u32 = TICK_RATE;
+
+    fn report(&mut self, fault: &evt::Fault<'_>) {
+        self.fail(fault);
+    }
+}
+
+/// All that one tick leaves to the next. Every field is named, so that a new one cannot be forgotten.
+impl Hash for World {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self {
+            arrival,
+            departure,
+            ticks,
+            player,
+            held,
+            input_locks,
+            exit_walk,
+            camera,
+            models,
+            triggers,
+            atmosphere,
+            game: _,
+            size: _,
+            scripted_stride: _,
+            log: _,
+            fault: _,
+        } = self;
+        (arrival, departure, ticks, player, held, input_locks).hash(state);
+        (exit_walk, camera, models, triggers, atmosphere).hash(state);
+    }
+}

@@ -1,0 +1,10 @@
+//! Plays small maps through the engine's public interface.
+
+// The macros write paths as a game sees them.
+extern crate diorama_engine as diorama;
+
+mod collision;
+mod maps;
+mod player;
+mod rig;
+mod scripts;

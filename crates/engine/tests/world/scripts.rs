@@ -1,0 +1,239 @@
+//! The natives, and the faults of scripts.
+
+use diorama::evt::Code;
+use diorama::prelude::*;
+use diorama::{LoadedMap, Mode};
+
+use crate::rig::*;
+
+/// From x = 50 to x = 100.
+const PATCH: Collider = Collider(1);
+const GATE: Model = Model(3);
+const LAMP: Model = Model(1);
+
+fn yard(main: &'static Code<World>) -> [LoadedMap<'static>; 1] {
+    let patch = ground([50.0, 0.0], [100.0, 0.0]);
+    [map(
+        main,
+        ground([-900.0, 0.0], [900.0, 0.0]),
+        &[patch],
+        &[(Vec3::ZERO, 0.0)],
+    )]
+}
+
+#[test]
+fn a_trigger_fires_again_once_its_script_has_ended() {
+    evt! {
+        script main() {
+            when_above(PATCH, ring);
+        }
+        script ring() {
+            log("ring");
+            wait(9.ticks());
+        }
+    }
+    let mut rig = Rig::started(&yard(main.code()));
+    rig.until(RIGHT, |rig| !rig.log.is_empty());
+    assert!((50.0..55.0).contains(&rig.position().x));
+    rig.hold(REST, 30);
+    assert_eq!(rig.log.lines().count(), 4);
+    rig.hold(LEFT, 100);
+    assert_eq!(rig.log.lines().count(), 4);
+}
+
+#[test]
+fn a_scene_locks_the_pad_and_walks_the_player_until_its_script_ends() {
+    evt! {
+        script main() {
+            when_above(PATCH, scene);
+        }
+        script scene() {
+            unbind(PATCH);
+            lock_input();
+            log("begin");
+            walk_player_to(80.0, -40.0, 40.ticks());
+            log("arrived");
+            wait(20.ticks());
+        }
+    }
+    let mut rig = Rig::started(&yard(main.code()));
+    rig.until(RIGHT, |rig| !rig.log.is_empty());
+    assert_eq!(rig.until(LEFT, |rig| rig.log.contains("arrived")), 40);
+    assert!(
+        rig.hold(with_a(LEFT), 19)
+            .abs_diff_eq(Vec3::new(80.0, 0.0, -40.0), 0.01)
+    );
+    assert!(rig.hold(LEFT, 1).x < 79.0);
+    assert_eq!(rig.log, "begin\narrived\n");
+}
+
+#[test]
+fn a_script_lifts_only_its_own_lock() {
+    evt! {
+        script main() {
+            spawn hold_for(1.secs());
+            spawn hold_for(2.secs());
+        }
+        script hold_for(time: Ticks) {
+            lock_input();
+            lock_input();
+            wait(time);
+            unlock_input();
+            wait(60.secs());
+        }
+    }
+    let mut rig = Rig::new(&yard(main.code()));
+    assert_eq!(rig.until(RIGHT, |rig| rig.position().x > 0.0), 3 + 120);
+}
+
+#[test]
+fn the_picture_shows_what_scripts_set() {
+    evt! {
+        script main() {
+            move_model(GATE, 1.0, 2.0, 3.0);
+            rotate_model(GATE, 90.0, Axis::Z);
+            show_model(LAMP, false);
+            set_sky(const { Rgb(0x010203) });
+            set_light(const { Rgb(0x040506) }, const { Rgb(0x070809) });
+            set_sun(0.0, 90.0);
+            set_fog(const { Rgb(0x0A0B0C) }, 100.0, 200.0);
+        }
+    }
+    let picture = Rig::started(&yard(main.code())).picture(1.0);
+    let [lamp, gate] = picture.poses[..] else {
+        panic!("{:?}", picture.poses)
+    };
+    assert_eq!((lamp.model, lamp.transform, gate.model), (1, None, 3));
+    assert!(
+        gate.transform
+            .unwrap()
+            .transform_point3(Vec3::X)
+            .abs_diff_eq(Vec3::new(1.0, 3.0, 3.0), 1e-5)
+    );
+    let view = picture.view.unwrap();
+    let fog = view.fog.unwrap();
+    assert_eq!(
+        [view.sky, view.light.sun, view.light.ambient, fog.colour],
+        [[1, 2, 3], [4, 5, 6], [7, 8, 9], [10, 11, 12]]
+    );
+    assert!(view.light.direction.abs_diff_eq(Vec3::X, 1e-5));
+    assert_eq!((fog.start, fog.end), (100.0, 200.0));
+}
+
+#[test]
+fn a_model_turns_the_short_way_between_two_ticks() {
+    evt! {
+        script main() {
+            thread {
+                loop {
+                    rotate_model(GATE, 170.0, Axis::Y);
+                    wait(1.ticks());
+                    rotate_model(GATE, 190.0, Axis::Y);
+                    wait(1.ticks());
+                }
+            }
+        }
+    }
+    let transform = Rig::started(&yard(main.code())).picture(0.5).poses[0]
+        .transform
+        .unwrap();
+    assert!(
+        transform
+            .transform_vector3(Vec3::X)
+            .abs_diff_eq(Vec3::NEG_X, 1e-4)
+    );
+}
+
+#[test]
+fn the_picture_is_black_until_the_main_script_ends() {
+    evt! {
+        script main() {
+            wait(1.secs());
+        }
+    }
+    let mut rig = Rig::new(&yard(main.code()));
+    assert_eq!(
+        rig.until(RIGHT, |rig| rig.picture(1.0).view.is_some()),
+        3 + 60
+    );
+    assert_eq!(
+        (rig.engine.mode(), rig.position()),
+        (Mode::ChangeMap, Vec3::ZERO)
+    );
+}
+
+#[test]
+fn a_fault_gives_the_cause_and_the_way_out_and_stops_the_game() {
+    evt! {
+        script endless() {
+            loop {
+                wait(1.ticks());
+            }
+        }
+        script many_triggers() {
+            loop {
+                when_above(PATCH, nothing);
+            }
+        }
+        script many_lines() {
+            loop {
+                log("and again");
+            }
+        }
+        script many_scripts() {
+            when_above(PATCH, fill);
+        }
+        script fill() {
+            spawn endless();
+        }
+        script backward_fog() {
+            set_fog(const { Rgb(0) }, 200.0, 100.0);
+        }
+        script stray_model() {
+            show_model(const { Model(4) }, true);
+        }
+    }
+    for (main, parts) in [
+        (
+            endless.code(),
+            [
+                "`main` script has not ended after 5 seconds",
+                "in a `thread`",
+            ],
+        ),
+        (
+            many_triggers.code(),
+            [
+                "script `many_triggers`",
+                "`when_above`: the table of 64 triggers is full; bind",
+            ],
+        ),
+        (
+            many_lines.code(),
+            ["scripts.rs:", "1024 bytes of log is full; log less"],
+        ),
+        (
+            many_scripts.code(),
+            ["all 128 script slots are taken", "by `endless`"],
+        ),
+        (
+            backward_fog.code(),
+            ["`set_fog`", "`end` is 100, but must be from 201 to"],
+        ),
+        (
+            stray_model.code(),
+            ["`show_model`", "there is no model number 4"],
+        ),
+    ] {
+        let mut rig = Rig::new(&yard(main));
+        rig.hold(REST, 1);
+        while rig.position().x < 60.0 && rig.try_tick(RIGHT).is_ok() {}
+        let fault = rig.fault(REST);
+        assert!(
+            fault.starts_with("map `first`: ") && parts.iter().all(|part| fault.contains(part)),
+            "{fault}"
+        );
+        let hash = rig.engine.state_hash();
+        assert_eq!((rig.fault(RIGHT), rig.engine.state_hash()), (fault, hash));
+    }
+}

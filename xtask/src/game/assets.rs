@@ -1,0 +1,204 @@
+//! Imports all of a game's assets, and checks that they fit the engine and each other.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use diorama_engine::PlayerSprite;
+use diorama_engine::draw::MAX_MODELS;
+use diorama_formats::rom::{MAP_MEMORY, SPRITE_MEMORY};
+use diorama_importers::{self as importers, Kind, Name, Report, import_map, import_sprite};
+
+use super::files;
+
+/// Most maps, and most sprites: their indices are 16 bits.
+const MAX_FILES: usize = u16::MAX as usize;
+
+/// Each list is in the order of its names, which is that of its indices.
+pub struct Assets {
+    pub maps: Vec<Map>,
+    pub sprites: Vec<Sprite>,
+}
+
+pub struct Map {
+    pub name: Name,
+    /// The file of its code.
+    pub source: PathBuf,
+    pub asset: importers::Map,
+}
+
+pub struct Sprite {
+    pub name: Name,
+    pub asset: importers::Sprite,
+}
+
+impl Assets {
+    pub fn import(game: &Path) -> Result<Self> {
+        Ok(Self {
+            maps: import_maps(game)?,
+            sprites: import_sprites(game)?,
+        })
+    }
+
+    /// Finds the sprite that `wanted` names, and the player's animations in it.
+    pub fn player(&self, wanted: &str) -> Result<PlayerSprite> {
+        let names = self.sprites.iter().map(|sprite| &sprite.name);
+        let sprite = find("sprite in assets/sprites", names, wanted)?;
+        let animations = &self.sprites[usize::from(sprite)].asset.animations;
+        let animation = |name, stand_in: u16| {
+            find("animation", animations, name).unwrap_or_else(|_| {
+                let shown = &animations[usize::from(stand_in)].text;
+                eprintln!(
+                    "note: the player's sprite has no animation `{name}`, so it shows `{shown}`"
+                );
+                stand_in
+            })
+        };
+        let idle = animation("idle", 0);
+        let (walk, jump) = (animation("walk", idle), animation("jump", idle));
+        let (run, fall) = (animation("run", walk), animation("fall", jump));
+        Ok(PlayerSprite {
+            sprite,
+            idle,
+            walk,
+            run,
+            jump,
+            fall,
+        })
+    }
+
+    /// The bytes of memory that the sprites take.
+    pub fn sprite_memory(&self) -> usize {
+        memory_of(&self.sprites)
+    }
+}
+
+impl Map {
+    /// The bytes of memory that its assets take.
+    pub fn memory(&self) -> usize {
+        self.asset.layout.len() + self.asset.scenery.len()
+    }
+}
+
+/// The index of `wanted`, which is spelt as in the maker's file or as in code.
+pub fn find<'a>(
+    kind: &str,
+    names: impl IntoIterator<Item = &'a Name>,
+    wanted: &str,
+) -> Result<u16> {
+    let names = Vec::from_iter(names);
+    let is_wanted =
+        |name: &&Name| name.text == wanted || name.constant.eq_ignore_ascii_case(wanted);
+    if let Some(index) = names.iter().position(is_wanted) {
+        return Ok(index.try_into()?);
+    }
+    let known: Vec<_> = names
+        .iter()
+        .map(|name| name.constant.to_ascii_lowercase())
+        .collect();
+    ensure!(
+        !known.is_empty(),
+        "there is no {kind} at all\nhelp: add one called {wanted:?}"
+    );
+    bail!(
+        "no {kind} is called {wanted:?}\nhelp: choose one of {}",
+        known.join(", ")
+    )
+}
+
+fn import_maps(game: &Path) -> Result<Vec<Map>> {
+    let (art, code) = (game.join("assets/maps"), game.join("src/maps"));
+    let scenes = files::list(&art, "maps", |file| Kind::of(file) == Some(Kind::Map))?;
+    let sources = files::list(&code, "maps", |file| {
+        file.extension() == Some("rs".as_ref())
+    })?;
+    ensure!(
+        scenes.len() <= MAX_FILES,
+        "a game has at most {MAX_FILES} maps"
+    );
+    let mut sources: std::collections::BTreeMap<_, _> = sources
+        .into_iter()
+        .map(|(name, file)| (name.constant, file))
+        .collect();
+    let paired = scenes.into_iter().map(|(name, scene)| {
+        let source = sources.remove(&name.constant).with_context(|| {
+            format!(
+                "{}: this map has no code\n\
+                 help: create {}, holding `use super::*; evt! {{ pub script main() {{}} }}`",
+                scene.display(),
+                code.join(&name.module).with_extension("rs").display(),
+            )
+        })?;
+        Ok((name, scene, source))
+    });
+    let paired = paired.collect::<Result<Vec<_>>>()?;
+    if let Some(source) = sources.values().next() {
+        let scene = art
+            .join(source.file_name().unwrap_or_default())
+            .with_extension("glb");
+        bail!(
+            "{}: this map has no glTF file\n\
+             help: export it as {}, or move code that is not a map out of src/maps",
+            source.display(),
+            scene.display(),
+        );
+    }
+    let import = |(name, scene, source): (_, PathBuf, _)| {
+        let map = Map {
+            name,
+            source,
+            asset: import_map(&scene)?,
+        };
+        print_notes(&scene, &map.asset.report);
+        check_map(&map).with_context(|| scene.display().to_string())?;
+        Ok(map)
+    };
+    paired.into_iter().map(import).collect()
+}
+
+fn check_map(map: &Map) -> Result<()> {
+    let models = map.asset.models.len();
+    ensure!(
+        models <= MAX_MODELS,
+        "the map has {models} models, and the most is {MAX_MODELS}\n\
+         help: join the objects that no script moves"
+    );
+    ensure!(
+        map.memory() <= MAP_MEMORY,
+        "the map needs {} KiB of memory, and there are {} KiB for it\n\
+         help: use fewer triangles and textures, or split it in two; `diorama import` shows the costs",
+        map.memory().div_ceil(1024),
+        MAP_MEMORY / 1024,
+    );
+    Ok(())
+}
+
+fn import_sprites(game: &Path) -> Result<Vec<Sprite>> {
+    let folder = game.join("assets/sprites");
+    let mut sprites = Vec::new();
+    for (name, file) in files::list(&folder, "sprites", |file| {
+        Kind::of(file) == Some(Kind::Sprite)
+    })? {
+        let asset = import_sprite(&file)?;
+        print_notes(&file, &asset.report);
+        sprites.push(Sprite { name, asset });
+    }
+    ensure!(
+        memory_of(&sprites) <= SPRITE_MEMORY,
+        "{}: the sprites need {} KiB of memory, and there are {} KiB for them\n\
+         help: use fewer or smaller frames; `diorama import` shows the costs",
+        folder.display(),
+        memory_of(&sprites).div_ceil(1024),
+        SPRITE_MEMORY / 1024,
+    );
+    Ok(sprites)
+}
+
+fn memory_of(sprites: &[Sprite]) -> usize {
+    sprites.iter().map(|sprite| sprite.asset.bytes.len()).sum()
+}
+
+fn print_notes(file: &Path, report: &Report) {
+    for reduction in &report.reductions {
+        eprintln!("note: {}: {reduction}", file.display());
+    }
+}

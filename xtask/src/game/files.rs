@@ -1,0 +1,66 @@
+//! Finding, reading and writing the files of a game.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use diorama_importers::Name;
+use diorama_importers::names::identify;
+use serde::de::DeserializeOwned;
+
+/// The `wanted` files of `folder`, named by their stems and in the order of those names.
+///
+/// `kind` is what they are, in the plural. A folder that does not exist has none.
+pub fn list(
+    folder: &Path,
+    kind: &str,
+    wanted: impl Fn(&Path) -> bool,
+) -> Result<Vec<(Name, PathBuf)>> {
+    let place = || folder.display().to_string();
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.with_context(place)?,
+    };
+    let mut found = Vec::new();
+    for entry in entries {
+        let path = entry.with_context(place)?.path();
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        // Editors and file managers leave hidden companions, such as `._map.glb` and `.#map.rs`.
+        if wanted(&path) && !stem.starts_with('.') {
+            found.push((stem.into_owned(), path));
+        }
+    }
+    found.sort();
+    let (stems, paths): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    Ok(identify(kind, stems)
+        .with_context(place)?
+        .into_iter()
+        .zip(paths)
+        .collect())
+}
+
+/// Reads a TOML file. `help` says what it should hold.
+pub fn read_toml<T: DeserializeOwned>(file: &Path, help: &str) -> Result<T> {
+    let explain = |cause: String| anyhow!("{}: {}\nhelp: {help}", file.display(), cause.trim_end());
+    let bytes = fs::read(file).map_err(|error| explain(error.to_string()))?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    toml::from_str(&text).map_err(|error| explain(error.to_string()))
+}
+
+/// Makes `file` hold `text`, and says whether that changed it. Cargo rebuilds what is touched.
+pub fn update(file: &Path, text: &str) -> Result<bool> {
+    if fs::read(file).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(false);
+    }
+    let write = || {
+        let folder = file.parent().unwrap_or(file);
+        fs::create_dir_all(folder)?;
+        // Another build may be reading it, so it is replaced whole.
+        let mut new = tempfile::NamedTempFile::new_in(folder)?;
+        new.write_all(text.as_bytes())?;
+        new.persist(file).map_err(|failure| failure.error)
+    };
+    write().with_context(|| format!("cannot write {}", file.display()))?;
+    Ok(true)
+}

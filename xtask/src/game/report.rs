@@ -1,0 +1,86 @@
+//! The report that `sim` and `run --headless` write.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use zerocopy::TryFromBytes;
+
+use super::Game;
+
+/// Where a game got to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// How many ticks were played.
+    pub ticks: u32,
+    /// `WORLD` or `CHANGE_MAP`.
+    pub mode: String,
+    /// The map that is loaded, or is being loaded.
+    pub map: String,
+    /// Where the player's feet are.
+    pub player: Position,
+    /// Sixteen hexadecimal digits. Many readers of JSON would round it if it were a number.
+    pub state_hash: String,
+    /// The lines that were logged.
+    pub log: Vec<String>,
+}
+
+/// A point, in world units.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the axes' own names")]
+pub struct Position {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+}
+
+impl Game {
+    /// Reads the bytes of the engine's report, as the console or the simulation hands them over.
+    pub fn report(&self, bytes: &[u8], log: Vec<String>) -> Result<Report> {
+        const DAMAGED: &str = "the game's report is damaged";
+        let state = diorama_engine::Report::try_read_from_bytes(bytes)
+            .ok()
+            .context(DAMAGED)?;
+        let map = self
+            .assets
+            .maps
+            .get(usize::from(state.map.get()))
+            .context(DAMAGED)?;
+        let [x, y, z] = state.player.map(f32::from);
+        Ok(Report {
+            ticks: state.ticks.get(),
+            mode: state.mode.name().to_owned(),
+            map: map.name.text.clone(),
+            player: Position { x, y, z },
+            state_hash: format!("{:016x}", state.state_hash.get()),
+            log,
+        })
+    }
+}
+
+impl Report {
+    /// Saves it as JSON.
+    pub fn write(&self, file: &Path) -> Result<()> {
+        std::fs::write(file, serde_json::to_string_pretty(self)? + "\n")
+            .with_context(|| format!("cannot write the report {}", file.display()))
+    }
+}
+
+/// All but the log, on one line.
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            ticks,
+            mode,
+            map,
+            player: Position { x, y, z },
+            state_hash,
+            ..
+        } = self;
+        write!(
+            f,
+            "after {ticks} ticks: {mode} on {map}, player at {x:.1} {y:.1} {z:.1}, state {state_hash}"
+        )
+    }
+}

@@ -1,0 +1,115 @@
+//! The `sim` command: plays a game on the host, without picture or sound.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::launcher::HOST_PROGRAM;
+use super::{Game, Report, Start, payload};
+use crate::console::toolchain::{self, TargetDirectory};
+use crate::input::Replay;
+
+/// How many of the log's last lines come with a failure.
+const LAST_LINES: usize = 10;
+
+/// The arguments of `sim`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many ticks to play, at 60 a second
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    frames: u32,
+    /// An input file, with lines such as `120 A x=80 y=0`
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    start: Start,
+    /// Writes the mode, map, player, state hash and log
+    #[arg(long, value_name = "JSON")]
+    report: Option<PathBuf>,
+}
+
+/// Runs the command.
+pub fn run(folder: &Path, args: &Args) -> Result<()> {
+    let replay = args
+        .input
+        .as_deref()
+        .map(Replay::read)
+        .transpose()?
+        .unwrap_or_default();
+    let report = Game::open(folder, &args.start)?.simulate(args.frames, &replay)?;
+    if let Some(file) = &args.report {
+        report.write(file)?;
+    }
+    let mut out = std::io::stdout().lock();
+    for line in &report.log {
+        writeln!(out, "{line}")?;
+    }
+    Ok(writeln!(out, "{report}")?)
+}
+
+impl Game {
+    /// Compiles the game for the host, and plays `ticks` of `replay`.
+    pub fn simulate(&self, ticks: u32, replay: &Replay) -> Result<Report> {
+        let scratch = tempfile::tempdir()?;
+        let [payload, report] = ["payload", "report"].map(|name| scratch.path().join(name));
+        // The host has every map's code at once, so it needs no overlays.
+        fs::write(&payload, payload::write(self, |_| Ok(&[]))?)?;
+        let mut child = self.start_simulation(&payload, &report)?;
+        let mut pads = BufWriter::new(child.stdin.take().context("the simulation has no input")?);
+        let output = std::thread::scope(|threads| {
+            // Writing fails only when the game has stopped, which its status will say.
+            threads.spawn(move || {
+                (0..ticks).try_for_each(|tick| pads.write_all(&replay.pad(tick).to_bytes()))
+            });
+            child.wait_with_output()
+        })?;
+        let log: Vec<_> = String::from_utf8_lossy(&output.stdout)
+            .lines()
+            .map(str::to_owned)
+            .collect();
+        if !output.status.success() {
+            let cause = String::from_utf8_lossy(&output.stderr);
+            let tail = log[log.len().saturating_sub(LAST_LINES)..].iter();
+            let tail: String = tail.map(|line| format!("\nlog: {line}")).collect();
+            bail!(
+                "the game stopped ({}):\n{}{tail}",
+                output.status,
+                cause.trim()
+            );
+        }
+        self.report(&fs::read(report)?, log)
+    }
+
+    fn start_simulation(&self, payload: &Path, report: &Path) -> Result<Child> {
+        // Until the program has started, no other game may be built in its place.
+        let target = TargetDirectory::lock("sim")?;
+        let status = toolchain::command("cargo")
+            .arg("build")
+            .arg("--manifest-path")
+            .arg(self.host_launcher()?)
+            .arg("--target-dir")
+            .arg(&target.path)
+            .status()
+            .context("cannot run cargo\nhelp: install Rust with rustup, from https://rustup.rs")?;
+        ensure!(
+            status.success(),
+            "{} does not compile\nhelp: the compiler's messages are above",
+            self.folder.display()
+        );
+        Command::new(
+            target
+                .path
+                .join(format!("debug/{HOST_PROGRAM}{EXE_SUFFIX}")),
+        )
+        .args([payload, report])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .context("cannot start the simulation")
+    }
+}

@@ -1,0 +1,43 @@
+//! Where a game starts.
+
+use anyhow::{Context, Result, ensure};
+use diorama_engine::{Destination, Entry, Map};
+
+use super::assets::{self, Assets};
+
+/// The arguments that choose where a game starts. The default leaves it to `game.toml`.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Start {
+    /// Starts on this map, at ENTRY, else at `start`, else at its first entry
+    #[arg(long, value_name = "NAME[:ENTRY]")]
+    pub map: Option<String>,
+}
+
+impl Start {
+    pub(super) fn find(&self, assets: &Assets) -> Result<Option<Destination>> {
+        self.map
+            .as_deref()
+            .map(|wanted| find(assets, wanted).context("--map"))
+            .transpose()
+    }
+}
+
+/// The destination that `MAP` or `MAP:ENTRY` stands for.
+pub(super) fn find(assets: &Assets, wanted: &str) -> Result<Destination> {
+    let (map, entry) = wanted
+        .split_once(':')
+        .map_or((wanted, None), |(map, entry)| (map, Some(entry)));
+    let index = assets::find(
+        "map in assets/maps",
+        assets.maps.iter().map(|map| &map.name),
+        map,
+    )?;
+    let entries = &assets.maps[usize::from(index)].asset.entries;
+    ensure!(
+        !entries.is_empty(),
+        "the map {map:?} has no entry for the player\nhelp: add one to its glTF file, as docs/assets.md shows"
+    );
+    let find_entry = |name| assets::find(&format!("entry of {map}"), entries, name);
+    let entry = entry.map_or_else(|| Ok(find_entry("start").unwrap_or(0)), find_entry)?;
+    Ok(Destination::new(Map(index), Entry(entry)))
+}

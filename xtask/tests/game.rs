@@ -1,0 +1,277 @@
+//! The `build` and `sim` commands, on the sample and on spoilt copies of it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use diorama_cli::game::Report;
+use diorama_cli::{engine_root, sample_game};
+use tempfile::TempDir;
+
+/// A copy of the sample, in a folder with an awkward name.
+struct Copy(TempDir);
+
+impl Copy {
+    fn new() -> Self {
+        let copy = Self(TempDir::with_prefix("Caf\u{e9} {game} ").unwrap());
+        for folder in ["", "src", "src/maps", "assets/maps", "assets/sprites"] {
+            fs::create_dir_all(copy.path(folder)).unwrap();
+            for entry in fs::read_dir(sample_game().join(folder)).unwrap() {
+                let file = entry.unwrap().path();
+                if file.is_file() {
+                    fs::copy(&file, copy.path(folder).join(file.file_name().unwrap())).unwrap();
+                }
+            }
+        }
+        copy.edit("Cargo.toml", r#""../..""#, &format!("{:?}", engine_root()));
+        copy
+    }
+
+    fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        fs::write(self.path(file), text).unwrap();
+    }
+
+    fn remove(&self, file: &str) {
+        fs::remove_file(self.path(file)).unwrap();
+    }
+
+    fn edit(&self, file: &str, old: &str, new: &str) {
+        let text = fs::read_to_string(self.path(file)).unwrap();
+        assert!(text.contains(old), "{file} has no {old}");
+        self.write(file, &text.replace(old, new));
+    }
+
+    /// Runs a command that must fail with a message that has each of `parts`.
+    #[track_caller]
+    fn fails(&self, arguments: &[&str], parts: &[&str]) {
+        let output = diorama(self.0.path(), arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{message}");
+        for part in parts {
+            assert!(message.contains(part), "{part:?} is not in:\n{message}");
+        }
+    }
+}
+
+fn diorama(game: &Path, arguments: &[&str]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_diorama"));
+    command
+        .args(arguments)
+        .arg("--game")
+        .arg(game)
+        .output()
+        .unwrap()
+}
+
+/// The report of `sim` with the text of an input file.
+fn sim(game: &Path, arguments: &[&str], input: &str) -> Report {
+    let scratch = TempDir::new().unwrap();
+    let [pads, report] =
+        ["pads", "report"].map(|name| scratch.path().join(name).display().to_string());
+    fs::write(&pads, input).unwrap();
+    let output = diorama(
+        game,
+        &[&["sim", "--input", &pads, "--report", &report], arguments].concat(),
+    );
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    serde_json::from_slice(&fs::read(report).unwrap()).unwrap()
+}
+
+#[test]
+fn the_sample_is_walked_to_the_woods_and_back() {
+    let walk = || {
+        sim(
+            &sample_game(),
+            &["--frames", "700"],
+            "0 x=80\n440 x=-80\n520",
+        )
+    };
+    let report = walk();
+    assert_eq!(report.log, ["village green", "woods path", "village green"]);
+    assert_eq!(
+        (&*report.mode, &*report.map, report.ticks),
+        ("WORLD", "village_green", 700)
+    );
+    assert!((report.player.x - 390.0).abs() < 1.0, "{report}");
+    assert_eq!(walk(), report);
+}
+
+#[test]
+fn a_game_starts_on_the_chosen_map() {
+    for (start, map, x) in [
+        ("woods_path", "woods_path", -390.0),
+        ("village_green:east", "village_green", 390.0),
+    ] {
+        let report = sim(&sample_game(), &["--frames", "60", "--map", start], "");
+        assert!(
+            report.map == map && (report.player.x - x).abs() < 1.0,
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn an_unknown_start_lists_the_known() {
+    let game = Copy::new();
+    let start = |wanted| ["sim", "--frames", "1", "--map", wanted];
+    game.fails(
+        &start("wood"),
+        &[
+            "--map: no map",
+            "help: choose one of village_green, woods_path",
+        ],
+    );
+    game.fails(
+        &start("village_green:north"),
+        &["no entry of village_green", "one of east, start"],
+    );
+    game.edit("game.toml", "village_green:start", "town");
+    game.fails(
+        &["build"],
+        &[
+            "game.toml: `start`: no map",
+            "one of village_green, woods_path",
+        ],
+    );
+}
+
+#[test]
+fn a_mistake_in_the_settings_gives_its_line() {
+    let game = Copy::new();
+    game.edit("game.toml", "sprite =", "sprit =");
+    game.fails(
+        &["build"],
+        &[
+            "game.toml",
+            "line 5",
+            "unknown field `sprit`, expected `sprite`",
+            "help: ",
+        ],
+    );
+}
+
+#[test]
+fn a_missing_file_gives_the_cause_and_the_fix() {
+    for (file, cause, fix) in [
+        (
+            "assets/maps/woods_path.glb",
+            "woods_path.rs: this map has no glTF file",
+            "help: export it as",
+        ),
+        (
+            "src/maps/woods_path.rs",
+            "woods_path.glb: this map has no code",
+            "help: create",
+        ),
+        (
+            "assets/sprites/pip.png",
+            "`player.sprite`: there is no sprite",
+            "help: add one called \"pip\"",
+        ),
+        (
+            "Cargo.toml",
+            "Cargo.toml: ",
+            "help: a game is a library package",
+        ),
+    ] {
+        let game = Copy::new();
+        game.remove(file);
+        game.fails(&["build"], &[cause, fix]);
+    }
+}
+
+#[test]
+fn a_broken_asset_gives_the_cause_and_the_fix() {
+    for file in ["assets/maps/woods_path.glb", "assets/sprites/pip.png"] {
+        let game = Copy::new();
+        let bytes = fs::read(game.path(file)).unwrap();
+        fs::write(game.path(file), &bytes[..bytes.len() / 2]).unwrap();
+        game.fails(&["build"], &[&format!("{file}: "), "\nhelp: "]);
+    }
+}
+
+#[test]
+fn a_map_is_added_with_two_files_and_its_mistakes_are_explained() {
+    let game = Copy::new();
+    let (source, run) = (
+        "src/maps/old_mill.rs",
+        ["sim", "--frames", "60", "--map", "old_mill"],
+    );
+    let main = |body| {
+        game.write(
+            source,
+            &format!("use super::*;\nevt! {{ pub script main() {{\n{body}\n}} }}"),
+        )
+    };
+    fs::copy(
+        game.path("assets/maps/woods_path.glb"),
+        game.path("assets/maps/Old Mill.GLB"),
+    )
+    .unwrap();
+    game.write("assets/maps/._Old Mill.GLB", "what a file manager leaves");
+    game.edit("game.toml", "\n", "\r\n");
+    game.edit("game.toml", "title", "\u{feff}title");
+
+    main(r#"log("mill"); go_to_map(to::woods_path::WEST);"#);
+    assert_eq!(
+        sim(game.0.path(), &run[1..], "").log,
+        ["mill", "woods path"]
+    );
+    let written = || {
+        fs::metadata(game.path("target/diorama/game.rs"))
+            .unwrap()
+            .modified()
+            .unwrap()
+    };
+    let first = written();
+
+    main("show_model(crate::maps::village_green::model::SAILS, false);");
+    game.fails(&run, &["old_mill.rs:3", "belongs to", "does not compile"]);
+    main("set_camera(0.0, 15.0, 0.0);");
+    game.fails(
+        &run,
+        &[
+            "map `Old Mill`",
+            "old_mill.rs:3: script `main`",
+            "`boom` is 0, but must be",
+        ],
+    );
+    assert_eq!(
+        written(),
+        first,
+        "generated code that is the same is left alone"
+    );
+}
+
+#[test]
+fn build_writes_a_rom_and_says_what_it_takes() {
+    let scratch = TempDir::new().unwrap();
+    let rom = scratch.path().join("new folder/game.z64");
+    let output = diorama(&sample_game(), &["build", "--out", rom.to_str().unwrap()]);
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let (bytes, said) = (
+        fs::read(rom).unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+    );
+    assert!(bytes[0x20..].starts_with(b"Lantern Hollow"));
+    for part in [
+        &format!("game.z64: {} KiB", bytes.len() / 1024),
+        "code and data",
+        "map assets",
+        "sprites",
+    ] {
+        assert!(said.contains(part), "{said}");
+    }
+}
