@@ -42,10 +42,10 @@ pub mod pads;
 pub mod play;
 #[cfg(target_arch = "mips64")]
 mod reset;
-#[cfg(not(target_arch = "mips64"))]
-pub mod sim;
 #[cfg(target_arch = "mips64")]
 pub mod rsp;
+#[cfg(not(target_arch = "mips64"))]
+pub mod sim;
 #[cfg(target_arch = "mips64")]
 pub mod video;
 
@@ -60,6 +60,9 @@ pub use libm;
 #[macro_export]
 macro_rules! game {
     () => {
-        include!(concat!(env!("CARGO_MANIFEST_DIR"), "/target/diorama/game.rs"));
+        include!(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/target/diorama/game.rs"
+        ));
     };
 }

@@ -23,12 +23,14 @@ struct Cli {
 enum Command {
     /// Makes the game's ROM, and prints its size and memory use
     Build(crate::game::build::Args),
+    /// Builds the game and plays it in ares
+    Run(crate::run::Args),
     /// Plays the game on this computer, without picture or sound
     Sim(crate::game::sim::Args),
     /// Converts one asset, and says what it became and costs
     Import(crate::import::Args),
     /// Checks formatting and lints, then runs the host and emulator tests
-    Test,
+    Test(crate::test::Args),
 }
 
 impl Cli {
@@ -36,9 +38,10 @@ impl Cli {
         let game = game_folder(self.game.as_deref())?;
         match self.command {
             Command::Build(args) => crate::game::build::run(&game, &args),
+            Command::Run(args) => crate::run::run(&game, args),
             Command::Sim(args) => crate::game::sim::run(&game, &args),
             Command::Import(args) => crate::import::run(&args),
-            Command::Test => anyhow::bail!("no tests for {}", game.display()),
+            Command::Test(args) => crate::test::run(&game, &args),
         }
     }
 }

@@ -9,6 +9,8 @@ pub mod input;
 pub mod overlays;
 mod preview;
 pub mod rig;
+mod run;
+mod test;
 
 use std::path::Path;
 

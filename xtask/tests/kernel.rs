@@ -187,7 +187,10 @@ fn buffers_that_cannot_serve_say_why() {
 fn an_overlay_past_the_budget_does_not_link() {
     let error = console::link(&OBJECT, &["huge".into()]).err().unwrap();
     let message = error.to_string();
-    assert!(message.contains("'.overlay.huge' will not fit"), "{message}");
+    assert!(
+        message.contains("'.overlay.huge' will not fit"),
+        "{message}"
+    );
     assert!(message.contains("overflowed by 4 bytes"), "{message}");
     assert!(message.contains("\nhelp: "), "{message}");
 }

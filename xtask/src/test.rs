@@ -1,0 +1,112 @@
+//! The `test` command: every check, the quick ones first.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::console::{self, toolchain};
+use crate::emulator::{ARES, CEN64, XDOTOOL, XVFB};
+use crate::game::{Game, Start};
+use crate::{engine_root, sample_game};
+
+/// The arguments of `test`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Adds the long runs that CI has no time for
+    #[arg(long)]
+    full: bool,
+}
+
+/// Checks a game and, if it is the sample, all of Diorama with it.
+pub fn run(folder: &Path, args: &Args) -> Result<()> {
+    let game = Game::open(folder, &Start::default())?;
+    let manifest = folder.join("Cargo.toml");
+    check_format(&manifest)?;
+    step(
+        "Formatting of the maps",
+        toolchain::command("rustfmt")
+            .args(["--check", "--edition=2024"])
+            .args(game.map_sources()),
+    )?;
+    console::clippy(&manifest)?;
+    if folder == sample_game() {
+        check_engine(args)
+    } else {
+        run_tests(&manifest, args)
+    }
+}
+
+fn check_engine(args: &Args) -> Result<()> {
+    let manifest = engine_root().join("Cargo.toml");
+    let programs = test_programs()?;
+    for manifest in programs.iter().chain([&manifest]) {
+        check_format(manifest)?;
+        console::clippy(manifest)?;
+    }
+    step(
+        "Lints",
+        cargo("clippy", &manifest).args(["--workspace", "--all-targets", "--", "--deny=warnings"]),
+    )?;
+    step(
+        "Links in the documentation",
+        cargo("doc", &manifest)
+            .args(["--workspace", "--no-deps"])
+            .env("RUSTDOCFLAGS", "--deny=warnings"),
+    )?;
+    // Here, where the set-up's progress shows.
+    for tool in [&ARES, &XVFB, &XDOTOOL, &CEN64] {
+        tool.command()?;
+    }
+    run_tests(&manifest, args)
+}
+
+/// The manifests of the console programs that tests use, each of which is its own workspace.
+fn test_programs() -> Result<Vec<PathBuf>> {
+    let mut manifests = vec![engine_root().join("xtask/rig/Cargo.toml")];
+    for entry in engine_root().join("tests").read_dir()? {
+        manifests.push(entry?.path().join("Cargo.toml"));
+    }
+    manifests.retain(|manifest| manifest.is_file());
+    manifests.sort();
+    Ok(manifests)
+}
+
+fn check_format(manifest: &Path) -> Result<()> {
+    let mut command = cargo("fmt", manifest);
+    // From any other workspace, `--all` would reach into the engine's.
+    if manifest.parent() == Some(engine_root()) {
+        command.arg("--all");
+    }
+    step(
+        &format!("Formatting of {}", manifest.display()),
+        command.arg("--check"),
+    )
+}
+
+fn run_tests(manifest: &Path, args: &Args) -> Result<()> {
+    let mut command = cargo("test", manifest);
+    if args.full {
+        command.env("DIORAMA_FULL", "1");
+    }
+    step("Tests", command.args(["--workspace", "--no-fail-fast"]))
+}
+
+fn cargo(subcommand: &str, manifest: &Path) -> Command {
+    let mut command = toolchain::command("cargo");
+    command.args([subcommand, "--manifest-path"]).arg(manifest);
+    command
+}
+
+fn step(name: &str, command: &mut Command) -> Result<()> {
+    eprintln!("== {name}");
+    let program = command.get_program().display().to_string();
+    let status = command
+        .status()
+        .with_context(|| format!("cannot run {program}"))?;
+    ensure!(
+        status.success(),
+        "{name}: {program} failed\nhelp: its messages are above"
+    );
+    Ok(())
+}
