@@ -117,7 +117,8 @@ impl Session<'_> {
 
         if step.picture {
             self.publish_picture(scenery);
-        } else if step.draw {
+        } else if step.draw && load.is_none() {
+            // A tick that asks for a map is black, and the load should not wait for that.
             self.draw_if_in_time(scenery);
         }
         if step.last {
@@ -152,7 +153,8 @@ impl Session<'_> {
         self.draw(1.0, scenery);
         self.graphics.wait_idle();
         let finished = video::blanks();
-        let shown = interrupt::wait_for(|| video::shown().filter(|_| video::blanks() > finished));
+        interrupt::wait_until(|| video::blanks() > finished);
+        let shown = interrupt::wait_for(video::shown);
         let bytes = usize::from(SCREEN_WIDTH) * usize::from(SCREEN_HEIGHT) * size_of::<u16>();
         harness::publish_rdram(Kind::Picture, shown, bytes);
         self.due = clock::ticks() + 1;

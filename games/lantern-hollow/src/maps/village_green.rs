@@ -2,15 +2,9 @@
 
 use super::*;
 
-const SKY: Rgb = Rgb(0x9CD4F4);
-const SUNSHINE: Rgb = Rgb(0x887860);
-const SHADE: Rgb = Rgb(0x98A0B0);
-
 evt! {
     pub script main() {
         log("village green");
-        set_sky(SKY);
-        set_light(SUNSHINE, SHADE);
         walk_exit(collider::EAST_EXIT, entry::EAST, to::woods_path::WEST);
 
         spawn turn_sails();

@@ -1,17 +1,14 @@
-//! A misty path through the woods, where a wisp hovers. The village is to the west.
+//! A misty path through the woods at dusk, where a wisp hovers. The village is to the west.
 
 use super::*;
 
-const MIST: Rgb = Rgb(0x486878);
-const MOONLIGHT: Rgb = Rgb(0x506070);
-const GLOOM: Rgb = Rgb(0x8090A0);
+const MIST: Rgb = Rgb(0x8078A8);
 
 evt! {
     pub script main() {
         log("woods path");
         set_sky(MIST);
-        set_fog(MIST, 380.0, 950.0);
-        set_light(MOONLIGHT, GLOOM);
+        set_fog(MIST, 400.0, 2200.0);
         walk_exit(collider::WEST_EXIT, entry::WEST, to::village_green::EAST);
 
         thread {
