@@ -51,6 +51,7 @@ pub(crate) fn television() -> u32 {
 pub(crate) fn first_picture_shown() {
     let counts = cpu::count().wrapping_sub(ENTRY_COUNT.load(Relaxed));
     FIRST_PICTURE.store(counts, Relaxed);
+    harness::publish(harness::Kind::Ready, &counts.to_be_bytes());
     log::line(format_args!("diorama: ready"));
 }
 

@@ -27,6 +27,8 @@ enum Command {
     Run(crate::run::Args),
     /// Plays the game on this computer, without picture or sound
     Sim(crate::game::sim::Args),
+    /// Measures emulated cycles, and shows them beside baselines and targets
+    Bench(crate::bench::Args),
     /// Converts one asset, and says what it became and costs
     Import(crate::import::Args),
     /// Checks formatting and lints, then runs the host and emulator tests
@@ -40,6 +42,7 @@ impl Cli {
             Command::Build(args) => crate::game::build::run(&game, &args),
             Command::Run(args) => crate::run::run(&game, args),
             Command::Sim(args) => crate::game::sim::run(&game, &args),
+            Command::Bench(args) => crate::bench::run(&game, &args),
             Command::Import(args) => crate::import::run(&args),
             Command::Test(args) => crate::test::run(&game, &args),
         }

@@ -1,5 +1,6 @@
 //! Builds, runs and tests Diorama games: the `diorama` program, as a library for its own tests.
 
+mod bench;
 mod cli;
 pub mod console;
 pub mod emulator;

@@ -43,6 +43,8 @@ pub enum Kind {
     Data,
     /// Nothing: another tick has begun.
     Tick,
+    /// The CPU's counts from the kernel's entry to its first picture, as a word.
+    Ready,
     /// Nothing: the program has ended.
     Finished,
 }

@@ -23,6 +23,8 @@ pub struct Outcome {
     pub log: Vec<String>,
     /// How many ticks began.
     pub ticks: u32,
+    /// The CPU's counts from the kernel's entry until it showed a picture.
+    pub counts_to_first_picture: Option<u32>,
     /// The pictures, in the order in which they were taken.
     pub pictures: Vec<RgbImage>,
     /// The RDP's commands, list by list, if they were kept.
@@ -129,6 +131,9 @@ impl Recorder {
             Kind::Report => self.outcome.report = Some(bytes),
             Kind::Data => self.outcome.data.push(bytes),
             Kind::Tick => self.outcome.ticks += 1,
+            Kind::Ready => {
+                self.outcome.counts_to_first_picture = bytes.try_into().ok().map(u32::from_be_bytes)
+            }
             Kind::Finished => {}
         }
         Ok(())

@@ -1,0 +1,96 @@
+//! The `bench` command: emulated costs, beside their baselines and targets.
+
+mod boot;
+mod grid;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, json};
+
+/// The arguments of `bench`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Runs only the benchmarks whose names contain this
+    filter: Option<String>,
+    /// Writes the figures to this file as well
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+/// One figure. Less is better.
+struct Benchmark {
+    name: &'static str,
+    unit: &'static str,
+    /// The best peer's figure, and its name.
+    baseline: Option<(f64, &'static str)>,
+    target: f64,
+    /// Takes the game's folder.
+    measure: fn(&Path) -> Result<Measurement>,
+}
+
+struct Measurement {
+    value: f64,
+    /// What a reader needs beside the figure.
+    note: String,
+}
+
+const BENCHMARKS: &[Benchmark] = &[
+    Benchmark {
+        name: "rsp.grid",
+        unit: "RSP cycles a triangle",
+        baseline: Some((182.6, "Tiny3D")),
+        target: 91.0,
+        measure: |_| grid::measure(),
+    },
+    Benchmark {
+        name: "boot.ms",
+        unit: "ms",
+        baseline: None,
+        target: 250.0,
+        measure: boot::measure,
+    },
+];
+
+/// Runs the command.
+pub fn run(game: &Path, args: &Args) -> Result<()> {
+    let filter = args.filter.as_deref().unwrap_or_default();
+    let chosen: Vec<_> = BENCHMARKS
+        .iter()
+        .filter(|benchmark| benchmark.name.contains(filter))
+        .collect();
+    let names: Vec<_> = BENCHMARKS.iter().map(|benchmark| benchmark.name).collect();
+    ensure!(
+        !chosen.is_empty(),
+        "no benchmark's name contains `{filter}`\nhelp: they are {}",
+        names.join(", ")
+    );
+
+    let mut figures = Map::new();
+    for &Benchmark {
+        name,
+        unit,
+        baseline,
+        target,
+        measure,
+    } in chosen
+    {
+        let Measurement { value, note } =
+            measure(game).with_context(|| format!("cannot measure {name}"))?;
+        let verdict = if value <= target { "met" } else { "not met" };
+        let peer = baseline
+            .map(|(figure, peer)| format!("; {peer} {figure}, {:.2} times ours", figure / value));
+        println!(
+            "{name:<10} {value:>8.1} {unit}, emulated; target {target}, {verdict}{}",
+            peer.unwrap_or_default()
+        );
+        println!("{:<19} {note}", "");
+        figures.insert(name.into(), json!({ "value": value, "unit": unit }));
+    }
+    if let Some(path) = &args.json {
+        fs::write(path, format!("{:#}\n", json!(figures)))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
+}
