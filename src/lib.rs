@@ -66,3 +66,7 @@ macro_rules! game {
         ));
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/scripts.md")]
+struct ScriptsPage;
