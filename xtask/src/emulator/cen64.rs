@@ -4,6 +4,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -66,7 +67,9 @@ impl Cen64 {
         boot.resize(BOOT_ROM_SIZE, 0);
         fs::write(home.path().join("boot.bin"), boot)?;
 
-        let mut command = CEN64.command()?;
+        // cen64 never flushes its log.
+        let mut command = Command::new("stdbuf");
+        command.arg("-oL").arg(CEN64.command()?.get_program());
         let display = Display::start(home.path())?;
         display.host(&mut command);
         command

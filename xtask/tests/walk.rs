@@ -1,0 +1,257 @@
+//! The sample game, from its ROM, in the emulators.
+
+mod support;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use diorama_cli::console::Profile;
+use diorama_cli::emulator::{Cen64, Launch, Plan, Session};
+use diorama_cli::game::{Game, Report, Start};
+use diorama_cli::input::Replay;
+use diorama_cli::sample_game;
+use image::RgbImage;
+use image::imageops::thumbnail;
+use support::{assert_golden, golden_path};
+
+const WALK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/there-and-back.txt");
+const TICKS: u32 = 700;
+const CHECKPOINTS: [(u32, &str); 5] = [
+    (60, "walk-start"),
+    (140, "walk-jump"),
+    (300, "walk-fade"),
+    (430, "walk-woods"),
+    (TICKS - 1, "walk-back"),
+];
+const MAPS_VISITED: [&str; 3] = ["village green", "woods path", "village green"];
+const READY: &str = "diorama: ready";
+
+static GAME: LazyLock<Game> =
+    LazyLock::new(|| Game::open(&sample_game(), &Start::default()).unwrap());
+static ROM: LazyLock<PathBuf> = LazyLock::new(|| {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("walk.z64");
+    GAME.rom(Profile::Release).unwrap().write(&path).unwrap();
+    path
+});
+
+fn start(plan: Plan) -> Result<Session> {
+    Session::start(Launch {
+        plan,
+        ..Launch::new(&*ROM, ROM.with_extension("elf"))
+    })
+}
+
+/// The simulation has no kernel, so its log lacks the kernel's line.
+#[track_caller]
+fn assert_agrees_with_sim(mut report: Report, replay: &Replay) {
+    let ready = report.log.iter().position(|line| line == READY);
+    report
+        .log
+        .remove(ready.expect("the kernel shows a picture"));
+    assert_eq!(report, GAME.simulate(report.ticks, replay).unwrap());
+}
+
+fn diorama(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_diorama"));
+    command.args(arguments);
+    command
+}
+
+#[track_caller]
+fn assert_exit(output: &Output, status: i32, phrases: &[&str]) {
+    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(status), "{text}");
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
+    }
+}
+
+#[test]
+fn a_replay_walks_to_the_woods_and_back() -> Result<()> {
+    let replay = Replay::read(WALK.as_ref())?;
+    let plan = Plan {
+        ticks: TICKS,
+        replay: Some(replay.clone()),
+        pictures: CHECKPOINTS.map(|(tick, _)| tick).into(),
+        ..Plan::default()
+    };
+    let outcome = start(plan)?.finish()?;
+    assert!(
+        outcome.rdp_words > 100 * TICKS as usize,
+        "the validator saw only {} words",
+        outcome.rdp_words
+    );
+    assert_eq!(outcome.pictures.len(), CHECKPOINTS.len());
+    for ((_, name), picture) in CHECKPOINTS.iter().zip(&outcome.pictures) {
+        assert_golden(name, picture);
+    }
+    let report = GAME.report(&outcome.report.unwrap(), outcome.log)?;
+    assert!(
+        report
+            .log
+            .iter()
+            .filter(|line| *line != READY)
+            .eq(MAPS_VISITED),
+        "{:?}",
+        report.log
+    );
+    assert_eq!(report.ticks, TICKS);
+    assert_agrees_with_sim(report, &replay);
+    Ok(())
+}
+
+#[test]
+fn the_command_plays_the_same_walk_on_a_pal_console() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let output = diorama(&[
+        "run",
+        "--headless",
+        "--region=pal",
+        "--fast",
+        "--input",
+        WALK,
+    ])
+    .args([
+        &format!("--frames={TICKS}"),
+        "--shot=end.png",
+        "--report=end.json",
+    ])
+    .current_dir(&scratch)
+    .output()?;
+    assert_exit(&output, 0, &["woods path", "WORLD on village_green"]);
+    assert_golden(
+        "walk-back",
+        &image::open(scratch.path().join("end.png"))?.to_rgb8(),
+    );
+    let report = serde_json::from_slice(&std::fs::read(scratch.path().join("end.json"))?)?;
+    assert_agrees_with_sim(report, &Replay::read(WALK.as_ref())?);
+    Ok(())
+}
+
+#[test]
+fn real_keys_walk_there_and_back() -> Result<()> {
+    let mut session = start(Plan {
+        ticks: 10_000,
+        draw_only_pictures: true,
+        ..Plan::default()
+    })?;
+    session.wait_for_line(MAPS_VISITED[0])?;
+    for (key, map) in [("Right", MAPS_VISITED[1]), ("Left", MAPS_VISITED[2])] {
+        session.press(key)?;
+        session.wait_for_line(map)?;
+        session.release(key)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn cen64_boots_the_rom_and_shows_the_village() -> Result<()> {
+    // Its video interface scales and filters, and the sails turn, so compare broad patches.
+    let patches = |picture: &RgbImage| thumbnail(picture, 16, 12).into_raw();
+    let expected = patches(&image::open(golden_path("walk-start"))?.to_rgb8());
+    let mut cen64 = Cen64::start(&ROM, &ROM.with_extension("elf"))?;
+    cen64.wait_for_line(READY)?;
+    let picture = cen64.wait_for_picture(|picture| {
+        let errors = patches(picture)
+            .into_iter()
+            .zip(&expected)
+            .map(|(a, &b)| usize::from(a.abs_diff(b)));
+        errors.sum::<usize>() < 6 * expected.len()
+    })?;
+    Ok(picture.save(Path::new(env!("CARGO_TARGET_TMPDIR")).join("cen64.png"))?)
+}
+
+#[test]
+fn a_long_wander_agrees_with_the_simulation() -> Result<()> {
+    let full = std::env::var_os("DIORAMA_FULL").is_some();
+    let ticks = if full { 36_000 } else { 1200 };
+    let mut random = fastrand::Rng::with_seed(2);
+    let line = |tick| {
+        let jump = if random.bool() { "A" } else { "" };
+        format!(
+            "{tick} {jump} x={} y={}\n",
+            random.i8(-60..=127),
+            random.i8(..)
+        )
+    };
+    let replay = Replay::parse(
+        "wander",
+        &(0..ticks).step_by(20).map(line).collect::<String>(),
+    )?;
+    let plan = Plan {
+        ticks,
+        replay: Some(replay.clone()),
+        pictures: (0..ticks).step_by(50).collect(),
+        draw_only_pictures: true,
+        ..Plan::default()
+    };
+    let outcome = start(plan)?.finish()?;
+    assert_agrees_with_sim(GAME.report(&outcome.report.unwrap(), outcome.log)?, &replay);
+    Ok(())
+}
+
+#[test]
+fn with_no_display_run_says_where_the_picture_is() -> Result<()> {
+    let output = diorama(&["run", "--map", "woods_path"])
+        .env_remove("DISPLAY")
+        .output()?;
+    let picture = GAME.rom_path().with_extension("png");
+    assert_exit(
+        &output,
+        0,
+        &[
+            "no display",
+            "WORLD on woods_path",
+            &picture.display().to_string(),
+        ],
+    );
+    assert_eq!(image::image_dimensions(picture)?, (320, 240));
+    Ok(())
+}
+
+#[test]
+fn a_missing_emulator_gives_the_cause_and_the_fix() -> Result<()> {
+    let fix = "help: install ares 148 or later";
+    let empty = tempfile::tempdir()?;
+    let nothing_installed = diorama(&["run"])
+        .env_remove("DIORAMA_ARES")
+        .envs(["PATH", "HOME", "XDG_CACHE_HOME"].map(|name| (name, empty.path())))
+        .output()?;
+    assert_exit(
+        &nothing_installed,
+        1,
+        &[
+            "no usable ares is on PATH",
+            "only on Debian and Ubuntu",
+            fix,
+        ],
+    );
+    for (program, cause) in [
+        ("no-such-ares", "no such program"),
+        ("true", "no Nintendo 64 core"),
+    ] {
+        let output = diorama(&["run"]).env("DIORAMA_ARES", program).output()?;
+        assert_exit(&output, 1, &["DIORAMA_ARES names", cause, fix]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_mistake_on_the_command_line_is_status_one() -> Result<()> {
+    for (arguments, cause) in [
+        (&["fly"][..], "unrecognized subcommand"),
+        (&["run", "--shot=end.png"], "--headless"),
+        (&["run", "--headless", "--frames=0"], "0 is not in 1..="),
+        (
+            &["run", "--headless", "--input=absent.txt"],
+            "cannot read the input file absent.txt",
+        ),
+        (&["run", "--game=src"], "src is not a game"),
+    ] {
+        assert_exit(&diorama(arguments).output()?, 1, &[cause]);
+    }
+    assert_exit(&diorama(&["run", "--help"]).output()?, 0, &["--region"]);
+    Ok(())
+}
