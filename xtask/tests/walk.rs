@@ -21,7 +21,7 @@ const TICKS: u32 = 700;
 const CHECKPOINTS: [(u32, &str); 5] = [
     (60, "walk-start"),
     (140, "walk-jump"),
-    (300, "walk-fade"),
+    (392, "walk-fade"),
     (430, "walk-woods"),
     (TICKS - 1, "walk-back"),
 ];

@@ -103,12 +103,13 @@ pub fn isolate(command: &mut Command, home: &Path) {
 }
 
 fn command(mut rom: Vec<u8>, region: Region, folder: &Path, settings: &Path) -> Result<Command> {
-    // ares picks the console by the header's country code.
+    // ares picks the console by the header's country code, unless the next byte says region-free.
     const COUNTRY: usize = 0x3E;
     rom[COUNTRY] = match region {
         Region::Ntsc => b'E',
         Region::Pal => b'P',
     };
+    rom[COUNTRY + 1] &= !0b10;
     let copy = folder.join("diorama.z64");
     fs::write(&copy, rom)?;
     if !settings.exists() {

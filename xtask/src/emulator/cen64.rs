@@ -46,6 +46,9 @@ const BOOT_ROM_SIZE: usize = 2048;
 /// cen64 refuses boot code unless its CRC-32 is that of a lock-out chip that it knows.
 const KNOWN_CRC: u32 = 0x90BB_6CB5;
 
+/// What cen64 says of its own RSP's empty pipeline whenever the RSP starts.
+const EMPTY_PIPELINE: &str = "Unimplemented instruction: INVALID [0x00000000] @ 0x00000000";
+
 /// A run in cen64, which ends when this is dropped.
 pub struct Cen64 {
     events: Receiver<Result<Event>>,
@@ -97,7 +100,7 @@ impl Cen64 {
             })?;
             if let Event::Line(line) = event? {
                 ensure!(
-                    !line.starts_with("Unimplemented"),
+                    !line.starts_with("Unimplemented") || line == EMPTY_PIPELINE,
                     "cen64 cannot run this program: {line}"
                 );
                 self.recorder.line(&line);
