@@ -123,6 +123,13 @@ pub const fn jump(op: Op, d: u8, target: u16) -> u32 {
     instruction(op, d, low, high)
 }
 
+/// A byte of a word, counted from the low end. On the console, an array of all four would cost a
+/// byte swap.
+#[inline(always)]
+pub(crate) fn field(word: u32, index: usize) -> u8 {
+    (word >> (8 * index)) as u8
+}
+
 /// The operand that holds `value` itself, if it is small enough.
 pub fn small(value: i32) -> Option<u8> {
     let operand = u8::try_from(value.checked_add(ZERO.into())?).ok()?;

@@ -2,7 +2,7 @@
 
 use zerocopy::TryFromBytes;
 
-use crate::bytecode::Op;
+use crate::bytecode::{Op, field};
 use crate::script::Program;
 use crate::thread::{Arguments, Cursor, Registers, Thread};
 use crate::value::to_word;
@@ -54,6 +54,8 @@ type Fallible<T> = Result<T, Cause<'static>>;
 
 impl<H: Host> Turn<'_, H> {
     /// On an error, `thread.position` is the instruction at fault.
+    // Inlined into the scheduler, its loop would keep its variables on the stack.
+    #[inline(never)]
     pub fn run(&mut self, thread: &mut Thread<H>, host: &mut H) -> Fallible<Request<H>> {
         let mut cursor = Cursor {
             words: self.program.words,
@@ -63,8 +65,8 @@ impl<H: Host> Turn<'_, H> {
             let here = cursor.position;
             thread.position = here as u16;
             let word = cursor.word().ok_or(Cause::Corrupt)?;
-            let [op, d, a, b] = word.to_le_bytes();
-            let op = Op::try_read_from_bytes(&[op]).map_err(|_| Cause::Corrupt)?;
+            let (d, a, b) = (field(word, 1), field(word, 2), field(word, 3));
+            let op = Op::try_read_from_bytes(&[field(word, 0)]).map_err(|_| Cause::Corrupt)?;
             let target = (word >> 16) as usize;
             let registers = &mut thread.registers;
 
@@ -152,7 +154,7 @@ impl<H: Host> Turn<'_, H> {
                 Op::ExecWait => return self.exec(a, b, Kind::Awaited, cursor, thread),
                 Op::Thread => {
                     let locals = registers.0.get(..d.into()).ok_or(Cause::Corrupt)?;
-                    self.arguments.0[..locals.len()].copy_from_slice(locals);
+                    self.arguments.begin_with(locals);
                     let child = Child {
                         script: thread.script,
                         entry: cursor.position as u16,
@@ -197,6 +199,7 @@ impl<H: Host> Turn<'_, H> {
         ))
     }
 
+    #[inline(never)]
     fn exec(
         &mut self,
         link: u8,

@@ -6,9 +6,7 @@ use heapless::Vec;
 
 use crate::interpreter::{Child, Kind, Request, Turn};
 use crate::thread::{Registers, Thread};
-use crate::{
-    Caller, Cause, Fault, Host, Overlays, STATE_WORDS, STEP_BUDGET, ScriptHandle, StartError, State,
-};
+use crate::{Caller, Cause, Fault, Host, Overlays, STEP_BUDGET, ScriptHandle, StartError, State};
 
 /// Scripts that can be alive at once.
 pub const MAX_SCRIPTS: usize = 128;
@@ -80,6 +78,7 @@ pub struct Machine<H: 'static> {
     disordered: bool,
     order: Vec<ScriptId, MAX_TURNS>,
     slots: [Slot; MAX_SCRIPTS],
+    /// A free slot keeps the remains of its last script.
     threads: [Option<Thread<H>>; MAX_SCRIPTS],
     arguments: Registers,
 }
@@ -222,7 +221,10 @@ impl<H: Host> Machine<H> {
                     self.slots[slot].sleep = turns;
                     break;
                 }
-                Request::End => self.end(slot),
+                Request::End => {
+                    self.end(slot);
+                    break;
+                }
                 Request::Start { child, resume } => {
                     self.start_child(id, child, overlays)
                         .map_err(Cause::Start)?;
@@ -281,14 +283,8 @@ impl<H: Host> Machine<H> {
             start,
             ..Slot::FREE
         };
-        let thread = self.threads[slot].insert(Thread {
-            script,
-            position,
-            in_call: false,
-            registers: Registers::ZEROED,
-            state: [0; STATE_WORDS],
-        });
-        thread.registers.0[..arguments].copy_from_slice(&self.arguments.0[..arguments]);
+        let thread = self.threads[slot].get_or_insert_with(|| Thread::new(script));
+        thread.restart(script, position, &self.arguments.0[..arguments]);
         Ok(id)
     }
 
@@ -298,7 +294,6 @@ impl<H: Host> Machine<H> {
             self.slots[waiter.slot()].waiting = false;
         }
         self.slots[slot] = Slot::FREE;
-        self.threads[slot] = None;
         self.taken &= !(1 << slot);
         self.pending &= !(1 << slot);
         self.disordered = true;
@@ -329,7 +324,9 @@ impl<H> Hash for Machine<H> {
     fn hash<S: Hasher>(&self, state: &mut S) {
         self.started.hash(state);
         for (slot, thread) in self.slots.iter().zip(&self.threads) {
-            if let Some(thread) = thread {
+            if let Some(thread) = thread
+                && slot.id != ScriptId::NONE
+            {
                 (slot, thread).hash(state);
             }
         }

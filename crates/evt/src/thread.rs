@@ -3,7 +3,7 @@
 use core::hash::{Hash, Hasher};
 
 use crate::ScriptHandle;
-use crate::bytecode::{REGISTERS, WIDE, ZERO};
+use crate::bytecode::{REGISTERS, WIDE, ZERO, field};
 
 /// Words of state that a blocking native can keep.
 pub const STATE_WORDS: usize = 8;
@@ -24,6 +24,26 @@ pub(crate) struct Thread<H: 'static> {
     pub state: [u32; STATE_WORDS],
 }
 
+impl<H> Thread<H> {
+    #[cold]
+    pub fn new(script: ScriptHandle<H>) -> Self {
+        Self {
+            script,
+            position: 0,
+            in_call: false,
+            registers: Registers::ZEROED,
+            state: [0; STATE_WORDS],
+        }
+    }
+
+    /// Scripts write a register before they read it, so the others are left: clearing them would
+    /// pull the whole record through the cache.
+    pub fn restart(&mut self, script: ScriptHandle<H>, position: u16, arguments: &[u32]) {
+        (self.script, self.position, self.in_call) = (script, position, false);
+        self.registers.begin_with(arguments);
+    }
+}
+
 impl<H> Hash for Thread<H> {
     fn hash<S: Hasher>(&self, hasher: &mut S) {
         (self.script, u32::from(self.position), self.in_call).hash(hasher);
@@ -38,6 +58,14 @@ pub(crate) struct Registers(pub [u32; REGISTERS]);
 
 impl Registers {
     pub const ZEROED: Self = Self([0; REGISTERS]);
+
+    /// Sets the first registers. For so few words this is far cheaper than a call of `memcpy`.
+    #[inline(always)]
+    pub fn begin_with(&mut self, values: &[u32]) {
+        for (register, &value) in values.iter().enumerate() {
+            *self.at(register as u8) = value;
+        }
+    }
 
     // Masking the index costs nothing beyond taking it from the instruction.
     #[inline(always)]
@@ -74,23 +102,21 @@ impl Cursor<'_> {
 /// Reads the arguments that follow an instruction.
 pub(crate) struct Arguments<'a> {
     pub cursor: Cursor<'a>,
-    packed: [u8; 4],
+    packed: u32,
 }
 
 impl<'a> Arguments<'a> {
     pub fn new(cursor: Cursor<'a>) -> Self {
-        Self {
-            cursor,
-            packed: [0; 4],
-        }
+        Self { cursor, packed: 0 }
     }
 
     /// Argument number `index`. Each must be read once, in order.
     #[inline(always)]
     pub fn read(&mut self, index: usize, registers: &Registers) -> Option<u32> {
         if index.is_multiple_of(4) {
-            self.packed = self.cursor.word()?.to_le_bytes();
+            self.packed = self.cursor.word()?;
         }
-        self.cursor.operand(self.packed[index % 4], registers)
+        self.cursor
+            .operand(field(self.packed, index % 4), registers)
     }
 }
