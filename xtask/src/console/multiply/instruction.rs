@@ -27,13 +27,51 @@ impl Instruction {
         Self(self.0 & !0xFFFF | u32::from(words))
     }
 
+    /// How many of the instructions after this one must not [`clash`](Self::clashes_with) with it.
+    pub fn shadow(self) -> usize {
+        if self.reads_product() {
+            2
+        } else {
+            self.is_float_multiply().into()
+        }
+    }
+
+    /// Whether `later` is unsafe in this one's shadow.
+    pub fn clashes_with(self, later: Self) -> bool {
+        if self.reads_product() {
+            later.writes_product()
+        } else {
+            later.is_multiply()
+        }
+    }
+
+    /// Whether it would do the same if it ran before the `jump` in whose delay slot it is.
+    pub fn can_precede(self, jump: Self) -> bool {
+        const RETURN_ADDRESS: u32 = 31;
+
+        let written = self.0 >> 11 & 31;
+        let is_jump_register = jump.0 >> 26 == 0 && written == jump.0 >> 21 & 31;
+        self.is_float_multiply()
+            || self.reads_product() && !is_jump_register && written != RETURN_ADDRESS
+    }
+
+    /// `mfhi` or `mflo`.
+    fn reads_product(self) -> bool {
+        self.0 & 0xFC00_003D == 0x10
+    }
+
+    /// `mthi`, `mtlo`, or any integer multiply or divide.
+    fn writes_product(self) -> bool {
+        self.0 & 0xFC00_003D == 0x11 || self.0 & 0xFC00_0038 == 0x18
+    }
+
     /// `mul.s` or `mul.d`.
-    pub fn is_float_multiply(self) -> bool {
+    fn is_float_multiply(self) -> bool {
         self.0 & 0xFFC0_003F == 0x4600_0002
     }
 
     /// One of those, or `mult`, `multu`, `dmult` or `dmultu`.
-    pub fn is_multiply(self) -> bool {
+    fn is_multiply(self) -> bool {
         self.is_float_multiply() || self.0 & 0xFC00_003A == 0x18
     }
 

@@ -1,7 +1,9 @@
-//! Finds and mends the code that meets the multiply bug of early VR4300s.
+//! Finds and mends the pairs of instructions that the VR4300's multiplier gets wrong.
 //!
-//! There, a float multiply with a zero, infinite or NaN operand can spoil a multiply that runs
-//! straight after it. LLVM parts such pairs only inside one basic block. The rest are parted here.
+//! - On early consoles, a float multiply with a zero, infinite or NaN operand can spoil a multiply
+//!   that runs straight after it. LLVM parts such pairs only inside one basic block.
+//! - An interrupt can spoil `mfhi` or `mflo` if a multiply or divide is one of the next two
+//!   instructions. LLVM leaves such pairs in 64-bit arithmetic.
 //!
 //! Linked code cannot move, so a pair is mended by a detour: two or three instructions are copied,
 //! spaced out, to the end of the image, and a jump to the copy takes their place.
@@ -11,6 +13,7 @@ mod instruction;
 mod tests;
 
 use std::collections::HashSet;
+use std::iter::{once, repeat_n};
 use std::ops::Range;
 
 use anyhow::{Context, Result};
@@ -24,18 +27,19 @@ pub(super) struct Function<'a> {
     pub code: Range<u32>,
 }
 
-/// Leaves no float multiply in `functions` that another multiply can follow.
+/// Parts every such pair that begins in `functions`.
 pub(super) fn mend(image: &mut Image, functions: &[Function<'_>]) -> Result<()> {
     let mut code = Code::new(image, functions);
     for function in functions {
         for address in function.code.clone().step_by(4) {
-            if !code.is_hazard(address, &function.code) {
+            let first = code.at(address);
+            if !code.clashes(first, address, first.shadow(), &function.code) {
                 continue;
             }
             let start = code.detour_start(address, &function.code).with_context(|| {
                 format!(
-                    "`{}` has two multiplies in a row at {address:08x}, which early consoles get \
-                     wrong, and branches lead to every instruction around them\n\
+                    "`{}` has multiplies too close together at {address:08x}, which a console can \
+                     get wrong, and the code around them cannot be moved\n\
                      help: reorder its arithmetic, or pass the first product through \
                      `core::hint::black_box`",
                     addr2line::demangle_auto(function.name.into(), None)
@@ -87,19 +91,29 @@ impl<'a> Code<'a> {
     /// The transfer whose delay slot is at `address`.
     fn owner(&self, address: u32, function: &Range<u32>) -> Option<Transfer> {
         self.transfer(address - 4)
-            .filter(|_| address > function.start)
+            .filter(|_| address != function.start)
     }
 
-    fn is_hazard(&self, address: u32, function: &Range<u32>) -> bool {
-        let may_multiply = |at| self.get(at).is_none_or(Instruction::is_multiply);
-        let falls_on_one = || address + 4 < function.end && may_multiply(address + 4);
-        self.at(address).is_float_multiply()
-            && match self.owner(address, function) {
-                None => falls_on_one(),
-                Some(Transfer::Branch(to)) => may_multiply(to) || falls_on_one(),
-                Some(Transfer::Jump(to)) => may_multiply(to),
-                Some(Transfer::Indirect) => true,
-            }
+    /// What can run after `address`. `None` stands for code that cannot be seen from here.
+    fn successors(&self, address: u32, function: &Range<u32>) -> Vec<Option<u32>> {
+        let next = Some(address + 4).filter(|&next| next != function.end);
+        let seen = |to| Some(to).filter(|&to| self.get(to).is_some());
+        match self.owner(address, function) {
+            None => next.map(Some).into_iter().collect(),
+            Some(Transfer::Branch(to)) => next.map(Some).into_iter().chain([seen(to)]).collect(),
+            Some(Transfer::Jump(to)) => vec![seen(to)],
+            Some(Transfer::Indirect) => vec![None],
+        }
+    }
+
+    /// Whether something that clashes with `first` can run within `steps` of `address`.
+    fn clashes(&self, first: Instruction, address: u32, steps: usize, code: &Range<u32>) -> bool {
+        steps > 0
+            && self.successors(address, code).into_iter().any(|next| {
+                next.is_none_or(|next| {
+                    first.clashes_with(self.at(next)) || self.clashes(first, next, steps - 1, code)
+                })
+            })
     }
 
     /// The first of two words that can give way to a jump, so as to part the pair at `hazard`.
@@ -113,7 +127,18 @@ impl<'a> Code<'a> {
                 && function.contains(&(start + 4))
                 && self.owner(start, function).is_none()
                 && !self.targets.contains(&(start + 4))
+                && self.can_move(start)
+                && self.can_move(start + 4)
         })
+    }
+
+    /// A jump's delay slot can be parted from the target only by running before the jump.
+    fn can_move(&self, address: u32) -> bool {
+        let (this, slot) = (self.at(address), self.at(address + 4));
+        match self.transfer(address) {
+            None | Some(Transfer::Branch(_)) => true,
+            Some(_) => slot.shadow() == 0 || slot.can_precede(this),
+        }
     }
 
     /// Moves the instructions at `start` and after it to the end of the image.
@@ -127,14 +152,13 @@ impl<'a> Code<'a> {
             let (this, slot) = (self.at(next), self.at(next + 4));
             let transfer = self.transfer(next);
             match transfer {
-                None => copy.extend([this, NOP]),
+                None => copy.extend(once(this).chain(repeat_n(NOP, this.shadow()))),
                 // Either way it goes on to a jump: the one back, or the one after that.
                 Some(Transfer::Branch(to)) => {
                     copy.extend([this.with_offset(3), slot]);
                     taken = Some(to);
                 }
-                // A jump does not depend on floats, so the multiply can go first.
-                Some(_) if slot.is_float_multiply() => copy.extend([slot, this, NOP]),
+                Some(_) if slot.shadow() > 0 => copy.extend([slot, this, NOP]),
                 Some(_) => copy.extend([this, slot]),
             }
             next += if transfer.is_some() { 8 } else { 4 };
@@ -148,7 +172,14 @@ impl<'a> Code<'a> {
         let jump = Instruction::jump(self.image.address + bytes.len() as u32);
         let encode = |instruction: Instruction| instruction.0.to_be_bytes();
         bytes.extend(copy.into_iter().flat_map(encode));
-        let offset = (start - self.image.address) as usize;
-        bytes[offset..][..8].copy_from_slice([jump, NOP].map(encode).as_flattened());
+        // A third instruction, a delay slot, stays only if something else leads to it.
+        let end = if self.targets.contains(&(next - 4)) {
+            start + 8
+        } else {
+            next
+        };
+        let old = &mut bytes[(start - self.image.address) as usize..][..(end - start) as usize];
+        old.fill(0);
+        old[..4].copy_from_slice(&encode(jump));
     }
 }

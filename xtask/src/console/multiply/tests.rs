@@ -6,6 +6,8 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 const START: u32 = 0x8000_1000;
+/// A register field, which tells one instruction from others of its kind.
+const TAG: u32 = 31 << 16;
 
 const NOP: u32 = 0;
 const ADD: u32 = 0x4604_1000;
@@ -13,6 +15,9 @@ const MUL_S: u32 = 0x4604_1002;
 const MUL_D: u32 = 0x4624_1002;
 const MULT: u32 = 0x0085_0018;
 const DMULTU: u32 = 0x0085_001D;
+const DIV: u32 = 0x0085_001A;
+const MFLO: u32 = 0x0000_1012;
+const MFHI: u32 = 0x0000_1810;
 const RETURN: u32 = 0x03E0_0008;
 
 /// `bc1t` at word `from`, to word `to`.
@@ -71,7 +76,14 @@ fn trace(image: &Image, mut choices: u32) -> Vec<Instruction> {
 }
 
 fn meets_the_bug(trace: &[Instruction]) -> bool {
-    (trace.windows(2)).any(|pair| pair[0].is_float_multiply() && pair[1].is_multiply())
+    let is_one_of =
+        |step: Instruction, kinds: &[u32]| kinds.iter().any(|kind| (step.0 ^ kind) & !TAG == 0);
+    let clash = |gap: usize, firsts: &[u32], seconds: &[u32]| {
+        (trace.windows(gap + 1))
+            .any(|run| is_one_of(run[0], firsts) && is_one_of(run[gap], seconds))
+    };
+    clash(1, &[MUL_S, MUL_D], &[MUL_S, MUL_D, MULT, DMULTU])
+        || (1..=2).any(|gap| clash(gap, &[MFLO, MFHI], &[MULT, DMULTU, DIV]))
 }
 
 fn arithmetic(mut trace: Vec<Instruction>) -> Vec<Instruction> {
@@ -90,7 +102,11 @@ fn assert_equivalent_and_safe(before: &Image, after: &Image) {
 
 #[test]
 fn each_pattern_is_mended() {
-    let programs: [&[u32]; 8] = [
+    let programs: [&[u32]; 12] = [
+        &[MFHI, MFLO, DMULTU, RETURN, NOP],
+        &[MFLO, ADD, DIV, RETURN, NOP],
+        &[MFLO, RETURN, MULT],
+        &[RETURN, MFLO],
         &[MUL_S, MUL_D, RETURN, NOP],
         &[MUL_D, MULT, RETURN, NOP],
         &[RETURN, MUL_S],
@@ -121,7 +137,7 @@ fn each_pattern_is_mended() {
 
 #[test]
 fn sound_code_and_data_are_left_alone() {
-    let code = [MULT, MUL_S, NOP, MUL_S, branch(4, 6), MUL_S, RETURN, MULT];
+    let code = [MULT, MUL_S, MFLO, MUL_S, branch(4, 6), MUL_S, RETURN, MULT];
     let words = [&code[..], &[MUL_S, MUL_S]].concat();
     assert_eq!(
         mended(&words, code.len()).unwrap().bytes,
@@ -143,13 +159,19 @@ fn a_pair_that_cannot_move_is_named() {
     let jump_table = [START + 4, START + 8];
     let words = [&[MUL_S, MUL_S, RETURN, NOP][..], &jump_table].concat();
     let message = mended(&words, 4).err().unwrap().to_string();
-    assert!(message.starts_with("`game::bounce` has two multiplies in a row at 80001000"));
+    assert!(message.starts_with("`game::bounce` has multiplies too close together at 80001000"));
     assert!(message.contains("\nhelp: "));
+}
+
+#[test]
+fn a_slot_that_overwrites_its_jumps_register_is_not_moved_before_it() {
+    let jump_to_v0 = 0x0040_0008;
+    assert!(mended(&[jump_to_v0, MFLO], 2).is_err());
 }
 
 /// Pieces of one instruction, or of a transfer and its slot. Jumps go forward, so that it ends.
 fn program() -> impl Strategy<Value = Vec<u32>> {
-    let plain = prop::sample::select(&[ADD, MUL_S, MUL_D, MULT]);
+    let plain = prop::sample::select(&[ADD, MUL_S, MUL_D, MULT, DIV, MFLO]);
     prop::collection::vec((0..8, plain, any::<prop::sample::Index>()), 1..12).prop_map(|pieces| {
         let mut starts = vec![0];
         for (kind, ..) in &pieces {
@@ -163,8 +185,7 @@ fn program() -> impl Strategy<Value = Vec<u32>> {
                 2 => words.push(RETURN),
                 _ => {}
             }
-            // A register of its own tells each instruction from the others in a trace.
-            words.push(plain & !(31 << 16) | (index as u32) << 16);
+            words.push(plain & !TAG | (index as u32) << 16);
         }
         words.extend([RETURN, NOP]);
         words
