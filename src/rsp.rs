@@ -76,7 +76,6 @@ pub(crate) fn init() {
     job(offset_of!(Job, ring)).write(lend(2 * RING_HALF_BYTES));
     job(offset_of!(Job, spill)).write(lend(SPILL_BYTES));
     job(offset_of!(Job, code)).write(dma::constant(&CODE));
-    SP_PC.write(0);
     interrupt::set_handler(Source::Sp, on_halt);
     interrupt::set_handler(Source::Dp, finish_part);
 }
@@ -134,6 +133,8 @@ impl Queue {
         job(offset_of!(Job, pause)).write(task.publish.into());
         self.working = 2;
         self.started_at = cpu::count();
+        // Older versions of cen64 lose their place at a `break`.
+        SP_PC.write(0);
         SP_STATUS.write(SP_RESUME);
     }
 }
