@@ -234,7 +234,7 @@ fn a_map_is_added_with_two_files_and_its_mistakes_are_explained() {
     let first = written();
 
     main("show_model(crate::maps::village_green::model::SAILS, false);");
-    game.fails(&run, &["old_mill.rs:3", "belongs to", "does not compile"]);
+    game.fails(&run, &["old_mill.rs:3", "cannot use", "does not compile"]);
     main("set_camera(0.0, 15.0, 0.0);");
     game.fails(
         &run,
@@ -274,4 +274,18 @@ fn build_writes_a_rom_and_says_what_it_takes() {
     ] {
         assert!(said.contains(part), "{said}");
     }
+}
+
+#[test]
+fn a_fault_on_the_console_is_the_one_that_sim_gives() {
+    let game = Copy::new();
+    game.edit("src/maps/woods_path.rs", "wave(6.0, 2.0)", "wave(6.0, 0.0)");
+    let start = ["--frames", "60", "--map", "woods_path"];
+    let parts = [
+        "map `woods_path`",
+        "woods_path.rs:",
+        "`move_model`: `y` is NaN, but must be",
+    ];
+    game.fails(&[&["sim"], &start[..]].concat(), &parts);
+    game.fails(&[&["run", "--headless"], &start[..]].concat(), &parts);
 }
