@@ -45,6 +45,8 @@ impl Profile {
             "split-debuginfo='off'",
             "strip='none'",
             "build-override.debug=false",
+            // Its scheduler searches, which takes seconds unoptimised.
+            "package.diorama-rsp-asm.opt-level=2",
             &format!("lto='{lto}'"),
             &format!("codegen-units={units}"),
             &format!("incremental={dev}"),
