@@ -29,7 +29,7 @@ struct Cartridge {
 impl Cartridge {
     /// The payload is laid out as `tests/console/src/payload.rs` reads it.
     fn new(scenario: &str) -> Self {
-        const PART: usize = 1024;
+        const PART: usize = 12 * 1024;
 
         let mut payload = format!("{scenario:PART$}").into_bytes();
         for overlay in &PROGRAM.overlays {

@@ -8,13 +8,30 @@ use crate::payload;
 
 type Code = extern "C" fn(f32, f32) -> f32;
 
+/// Each function runs through most of the instruction cache, so that the kernel's own code cannot
+/// push all of it out between two calls.
+const STEPS: usize = 3000;
+
 #[used]
 #[unsafe(link_section = ".overlay.first.header")]
 static FIRST: Code = sum;
 
+/// `a + STEPS * b`.
+#[unsafe(naked)]
 #[unsafe(link_section = ".overlay.first.text")]
 extern "C" fn sum(a: f32, b: f32) -> f32 {
-    a + b
+    naked_asm!(
+        "mov.s $f0, $f12",
+        ".rept {steps}",
+        "add.s $f0, $f0, $f13",
+        ".endr",
+        ".set push",
+        ".set noreorder",
+        "jr $31",
+        "nop",
+        ".set pop",
+        steps = const STEPS,
+    )
 }
 
 #[used]
@@ -28,11 +45,13 @@ extern "C" fn product(a: f32, b: f32) -> f32 {
     naked_asm!(
         ".set push",
         ".set noreorder",
+        ".fill {steps}, 4, 0",
         "mul.s $f0, $f12, $f13",
         "mul.s $f0, $f0, $f13",
         "jr $31",
         "mul.s $f0, $f0, $f13",
         ".set pop",
+        steps = const STEPS,
     )
 }
 
@@ -50,7 +69,7 @@ fn load(index: u32) -> Code {
 
 pub fn new_code_replaces_old() {
     for _ in 0..3 {
-        assert_eq!(load(0)(5.0, 2.0), 7.0);
+        assert_eq!(load(0)(5.0, 2.0), 6005.0);
         assert_eq!(load(1)(5.0, 2.0), 40.0);
     }
 }
@@ -59,8 +78,8 @@ pub fn mended_multiplies_still_multiply() {
     const JUMP: u32 = 2;
 
     let product = load(1);
-    // SAFETY: the function is four words long.
-    let words = unsafe { (product as *const [u32; 4]).read() };
+    // SAFETY: these are the function's last four words.
+    let words = unsafe { (product as *const u32).add(STEPS).cast::<[u32; 4]>().read() };
     assert_eq!(words.map(|word| word >> 26), [JUMP, 0, JUMP, 0]);
     assert_eq!(product(0.5, 3.0), 13.5);
 }

@@ -4,7 +4,7 @@ use diorama::cartridge::{self, Extent};
 use diorama::dma::Buffer;
 
 /// The size of each part but the last.
-const PART: u32 = 1024;
+const PART: u32 = 12 * 1024;
 
 /// The name of what to run, padded with spaces.
 pub fn scenario() -> Buffer {
