@@ -21,7 +21,7 @@ const TICKS: u32 = 700;
 const CHECKPOINTS: [(u32, &str); 5] = [
     (60, "walk-start"),
     (140, "walk-jump"),
-    (392, "walk-fade"),
+    (374, "walk-fade"),
     (430, "walk-woods"),
     (TICKS - 1, "walk-back"),
 ];
@@ -75,14 +75,10 @@ fn a_replay_walks_to_the_woods_and_back() -> Result<()> {
         ticks: TICKS,
         replay: Some(replay.clone()),
         pictures: CHECKPOINTS.map(|(tick, _)| tick).into(),
+        draw_only_pictures: true,
         ..Plan::default()
     };
     let outcome = start(plan)?.finish()?;
-    assert!(
-        outcome.rdp_words > 100 * TICKS as usize,
-        "the validator saw only {} words",
-        outcome.rdp_words
-    );
     assert_eq!(outcome.pictures.len(), CHECKPOINTS.len());
     for ((_, name), picture) in CHECKPOINTS.iter().zip(&outcome.pictures) {
         assert_golden(name, picture);
@@ -98,6 +94,28 @@ fn a_replay_walks_to_the_woods_and_back() -> Result<()> {
         report.log
     );
     assert_eq!(report.ticks, TICKS);
+    assert_agrees_with_sim(report, &replay);
+    Ok(())
+}
+
+#[test]
+fn every_frame_of_the_walk_is_free_of_warnings_and_findings() -> Result<()> {
+    /// By then the village has faded in again.
+    const HOME: u32 = 580;
+    let replay = Replay::read(WALK.as_ref())?;
+    let plan = Plan {
+        ticks: HOME,
+        replay: Some(replay.clone()),
+        ..Plan::default()
+    };
+    let outcome = start(plan)?.finish()?;
+    let words = outcome.rdp_words;
+    assert!(
+        words > 1000 * HOME as usize,
+        "the validator saw only {words} words"
+    );
+    let report = GAME.report(&outcome.report.unwrap(), outcome.log)?;
+    assert_eq!((&*report.mode, &*report.map), ("WORLD", "village_green"));
     assert_agrees_with_sim(report, &replay);
     Ok(())
 }
