@@ -1,6 +1,6 @@
 //! How ares is set up: as a stock console, and apart from the user's own settings.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{Write, stdout};
 use std::path::Path;
 use std::process::Command;
@@ -12,11 +12,15 @@ use super::process::Process;
 use super::stream::{Event, Stream};
 use super::tools::{ARES, cache_folder};
 
+const COMPLAINTS: &str = "ares.log";
+
 /// The keyboard, as a player is told.
 pub const KEYS: &str = "arrows: stick   X: A   C: B   Z: Z   Return: Start   Q, E: L, R   I J K L: C buttons   W A S D: cross";
 
 /// The first settings, with [`KEYS`] by their places in ares's table of X11 keys.
-const FIRST_SETTINGS: &str = "Nintendo64
+const FIRST_SETTINGS: &str = "Input
+  Defocus: Block
+Nintendo64
   Input
     Controller.Port.1
       Gamepad
@@ -59,7 +63,11 @@ pub fn play(rom: &Path, elf: &Path, region: Region) -> Result<()> {
     let decoder = Decoder::new(elf)?;
     let folder = tempfile::tempdir()?;
     let settings = cache_folder()?.join("settings.bml");
-    let command = command(read_rom(rom)?, region, folder.path(), &settings)?;
+    let mut command = command(read_rom(rom)?, region, folder.path(), &settings)?;
+    if cfg!(target_os = "linux") && !Path::new("/dev/snd").exists() {
+        // With no sound card, ares would stop at a dialogue box.
+        command.env("SDL_AUDIO_DRIVER", "pipewire,pulseaudio,dummy");
+    }
     let (mut ares, output) = Process::spawn(command)?;
     for event in Stream::new(output) {
         if let Event::Line(line) = event? {
@@ -70,7 +78,11 @@ pub fn play(rom: &Path, elf: &Path, region: Region) -> Result<()> {
         }
     }
     let status = ares.wait()?;
-    ensure!(status.success(), "ares failed ({status})");
+    ensure!(
+        status.success(),
+        "ares failed ({status})\n{}",
+        complaints(folder.path())?
+    );
     Ok(())
 }
 
@@ -88,9 +100,7 @@ pub fn headless(rom: Vec<u8>, region: Region, home: &Path) -> Result<Command> {
     ] {
         command.args(["--setting", setting]);
     }
-    command
-        .arg("--kiosk")
-        .env("MESA_SHADER_CACHE_DIR", cache_folder()?.join("shaders"));
+    command.arg("--kiosk");
     Ok(command)
 }
 
@@ -121,8 +131,15 @@ fn command(mut rom: Vec<u8>, region: Region, folder: &Path, settings: &Path) -> 
         .args(["--setting", "Nintendo64/ExpansionPak=false"])
         .args(["--setting", "General/HomebrewMode=true"])
         .arg("--settings-file")
-        .args([settings, &copy]);
+        .args([settings, &copy])
+        .env("MESA_SHADER_CACHE_DIR", cache_folder()?.join("shaders"))
+        .stderr(File::create(folder.join(COMPLAINTS))?);
     Ok(command)
+}
+
+/// The standard error of the ares that was given `folder`. It is noise unless ares fails.
+pub fn complaints(folder: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(folder.join(COMPLAINTS))?).into_owned())
 }
 
 /// Reads a ROM that is long enough to hold a header and boot code.
@@ -159,5 +176,7 @@ pub fn is_warning(line: &str) -> bool {
 
 /// Whether a line is ares's talk of itself, not the console's log.
 pub fn is_status(line: &str) -> bool {
-    matches!(line, "Loaded diorama" | "Unloaded diorama") || line.starts_with("Vulkan Enabled")
+    matches!(line, "Loaded diorama" | "Unloaded diorama")
+        || line.starts_with("Vulkan Enabled")
+        || line.starts_with("OpenGL")
 }

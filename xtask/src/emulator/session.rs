@@ -1,6 +1,5 @@
 //! One headless run of a ROM in ares.
 
-use std::fs::{self, File};
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -21,8 +20,6 @@ use super::stream::{Event, Stream};
 
 /// Allows for compiling shaders on a busy machine.
 pub const PATIENCE: Duration = Duration::from_secs(120);
-/// The file that takes ares's standard error.
-const COMPLAINTS: &str = "ares.log";
 
 /// What to run, and how.
 #[derive(Clone, Debug)]
@@ -83,7 +80,6 @@ impl Session {
         let mut command = ares::headless(rom, launch.region, home.path())?;
         let display = Display::start(home.path())?;
         display.host(&mut command);
-        command.stderr(File::create(home.path().join(COMPLAINTS))?);
         let (ares, output) = Process::spawn(command)?;
         Ok(Self {
             events: Stream::new(output).in_background(),
@@ -153,7 +149,7 @@ impl Session {
             Err(RecvTimeoutError::Disconnected) => bail!(
                 "ares ended before the program did ({})\n{}{}",
                 self.ares.wait()?,
-                String::from_utf8_lossy(&fs::read(self.home.path().join(COMPLAINTS))?),
+                ares::complaints(self.home.path())?,
                 self.recorder.outcome.last_words()
             ),
         }
