@@ -144,12 +144,12 @@ impl Rig {
         Self::started(&[map(nothing.code(), solid, &[], &[(Vec3::ZERO, 0.0)])])
     }
 
-    pub fn try_tick(&mut self, pad: Pad) -> Result<Option<Map>, Fault> {
+    pub fn try_tick(&mut self, pad: Pad) -> Result<Option<Map>, String> {
         let loaded = self
             .wanted
             .filter(|_| self.loads_early || self.engine.needs_map());
         let loaded = loaded.map(|Map(index)| &self.maps[usize::from(index)]);
-        let requests = self.engine.tick(pad, loaded).map_err(Fault::clone)?;
+        let requests = self.engine.tick(pad, loaded).map_err(Fault::to_string)?;
         self.log += requests.log;
         self.wanted = requests.load.or(self.wanted);
         Ok(requests.load)
@@ -177,7 +177,6 @@ impl Rig {
         (0..2000)
             .find_map(|_| self.try_tick(pad).err())
             .expect("a fault")
-            .to_string()
     }
 
     pub fn position(&self) -> Vec3 {
