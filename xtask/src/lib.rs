@@ -9,6 +9,7 @@ pub mod import;
 pub mod input;
 pub mod overlays;
 mod preview;
+mod process;
 pub mod rig;
 mod run;
 mod test;

@@ -1,11 +1,14 @@
 //! The `build` and `sim` commands, on the sample and on spoilt copies of it.
 
+pub mod support;
+
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Output;
 
 use diorama_cli::game::Report;
 use diorama_cli::{engine_root, sample_game};
+use support::assert_exit;
 use tempfile::TempDir;
 
 /// A copy of the sample, in a folder with an awkward name.
@@ -48,19 +51,12 @@ impl Copy {
     /// Runs a command that must fail with a message that has each of `parts`.
     #[track_caller]
     fn fails(&self, arguments: &[&str], parts: &[&str]) {
-        let output = diorama(self.0.path(), arguments);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert_eq!(output.status.code(), Some(1), "{message}");
-        for part in parts {
-            assert!(message.contains(part), "{part:?} is not in:\n{message}");
-        }
+        assert_exit(&diorama(self.0.path(), arguments), 1, parts);
     }
 }
 
 fn diorama(game: &Path, arguments: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_diorama"));
-    command
-        .args(arguments)
+    support::diorama(arguments)
         .arg("--game")
         .arg(game)
         .output()
@@ -77,11 +73,7 @@ fn sim(game: &Path, arguments: &[&str], input: &str) -> Report {
         game,
         &[&["sim", "--input", &pads, "--report", &report], arguments].concat(),
     );
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert_exit(&output, 0, &[]);
     serde_json::from_slice(&fs::read(report).unwrap()).unwrap()
 }
 
@@ -256,11 +248,7 @@ fn build_writes_a_rom_and_says_what_it_takes() {
     let scratch = TempDir::new().unwrap();
     let rom = scratch.path().join("new folder/game.z64");
     let output = diorama(&sample_game(), &["build", "--out", rom.to_str().unwrap()]);
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert_exit(&output, 0, &[]);
     let (bytes, said) = (
         fs::read(rom).unwrap(),
         String::from_utf8(output.stdout).unwrap(),

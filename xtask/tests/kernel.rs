@@ -1,6 +1,6 @@
 //! Runs `tests/console`, the kernel's tests, in emulated consoles.
 
-mod support;
+pub mod support;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;

@@ -1,9 +1,8 @@
 //! The sample game, from its ROM, in the emulators.
 
-mod support;
+pub mod support;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -14,7 +13,7 @@ use diorama_cli::input::Replay;
 use diorama_cli::sample_game;
 use image::RgbImage;
 use image::imageops::thumbnail;
-use support::{assert_golden, golden_path};
+use support::{assert_exit, assert_golden, diorama, golden_path};
 
 const WALK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/there-and-back.txt");
 const TICKS: u32 = 700;
@@ -51,21 +50,6 @@ fn assert_agrees_with_sim(mut report: Report, replay: &Replay) {
         .log
         .remove(ready.expect("the kernel shows a picture"));
     assert_eq!(report, GAME.simulate(report.ticks, replay).unwrap());
-}
-
-fn diorama(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_diorama"));
-    command.args(arguments);
-    command
-}
-
-#[track_caller]
-fn assert_exit(output: &Output, status: i32, phrases: &[&str]) {
-    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-    assert_eq!(output.status.code(), Some(status), "{text}");
-    for phrase in phrases {
-        assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
-    }
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub(super) fn read() -> Result<Vec<u8>> {
 
     let mut cargo = toolchain::command("cargo");
     cargo.args(["metadata", "--format-version=1", "--manifest-path"]);
-    let metadata = toolchain::output(cargo.arg(manifest)).context(
+    let metadata = crate::process::output_of(cargo.arg(manifest)).context(
         "cannot fetch the `nust64` crate, which holds the boot code\n\
          help: the first build needs the network",
     )?;

@@ -145,14 +145,14 @@ fn run_linker(object: &[u8], overlays: &[String]) -> Result<Vec<u8>> {
         ])
         .arg("--script")
         .arg(engine_root().join("linker/console.ld"));
-    toolchain::output(&mut linker).map_err(|complaint| {
+    crate::process::output_of(&mut linker).map_err(|complaint| {
         let help = if complaint.to_string().contains("will not fit in region") {
             "\nhelp: the console's memory is budgeted: move constant data into assets, large \
              statics to the heap, and code into a map; split a map that is too large"
         } else {
             ""
         };
-        anyhow!("the program does not link:\n{complaint}{help}")
+        anyhow!("the program does not link: {complaint:#}{help}")
     })?;
     Ok(fs::read(folder.path().join("program.elf"))?)
 }

@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::engine_root;
+use crate::process::output_of;
 
 /// What a cargo that started us may have left in the environment, which would change the build.
 const INHERITED: [&str; 6] = [
@@ -32,21 +33,11 @@ pub(crate) fn command(program: &str) -> Command {
     command
 }
 
-/// Runs `command` for its standard output. If it fails, the error is what it said.
-pub(super) fn output(command: &mut Command) -> Result<String> {
-    let program = command.get_program().display().to_string();
-    let output = command.output().with_context(|| {
-        format!("cannot run {program}\nhelp: install Rust with rustup, from https://rustup.rs")
-    })?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{}", complaint.trim_end());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
-}
-
 fn rustc_folder(name: &str) -> Result<PathBuf> {
-    Ok(output(command("rustc").args(["--print", name]))?
-        .trim_end()
-        .into())
+    let folder = output_of(command("rustc").args(["--print", name])).map_err(|cause| {
+        anyhow!("{cause:#}\nhelp: install Rust with rustup, from https://rustup.rs")
+    })?;
+    Ok(folder.trim_end().into())
 }
 
 /// The linker that comes with Rust.

@@ -8,9 +8,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::log::Decoder;
-use super::process::Process;
 use super::stream::{Event, Stream};
 use super::tools::{ARES, cache_folder};
+use crate::process::Process;
 
 const COMPLAINTS: &str = "ares.log";
 

@@ -16,10 +16,10 @@ use super::ares::read_rom;
 use super::display::Display;
 use super::log::Decoder;
 use super::outcome::Recorder;
-use super::process::Process;
 use super::session::PATIENCE;
 use super::stream::{Event, Stream};
 use super::tools::CEN64;
+use crate::process::Process;
 
 /// Our stand-in for the console's boot ROM. It copies the cartridge's first 4 KiB to DMEM, leaves
 /// the registers that boot code reads, and runs it.

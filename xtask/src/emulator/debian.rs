@@ -11,7 +11,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressIterator;
 
-use super::process::output_of;
+use crate::process::output_of;
 
 /// Each distribution, and the suite in which it has its newest packages.
 const SUITES: [(&str, &str); 2] = [("debian", "sid main"), ("ubuntu", "devel main universe")];

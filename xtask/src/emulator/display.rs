@@ -8,8 +8,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use image::RgbImage;
 
-use super::process::{Process, output_of};
 use super::tools::{XDOTOOL, XVFB};
+use crate::process::{Process, output_of};
 
 const WIDTH: u32 = 640;
 const HEIGHT: u32 = 480;

@@ -15,7 +15,6 @@ mod display;
 mod log;
 mod outcome;
 mod plan;
-mod process;
 mod session;
 mod stream;
 mod tools;

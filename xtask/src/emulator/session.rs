@@ -15,8 +15,8 @@ use super::display::Display;
 use super::log::Decoder;
 use super::outcome::{Outcome, Recorder};
 use super::plan::Plan;
-use super::process::Process;
 use super::stream::{Event, Stream};
+use crate::process::Process;
 
 /// Allows for compiling shaders on a busy machine.
 pub const PATIENCE: Duration = Duration::from_secs(120);

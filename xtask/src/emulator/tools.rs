@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::debian::{self, Bundle};
-use super::process::output_of;
+use crate::process::output_of;
 
 /// The first ares with all the options and extension instructions that we use.
 const OLDEST_ARES: u32 = 148;

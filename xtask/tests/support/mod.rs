@@ -1,8 +1,26 @@
-//! What several integration tests share.
+//! What several integration tests share. Each declares it `pub`, as none uses all of it.
 
 use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
 
 use image::RgbImage;
+
+/// The program, with these arguments.
+pub fn diorama(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_diorama"));
+    command.args(arguments);
+    command
+}
+
+/// Checks a command's exit status, and that it printed each of `phrases`.
+#[track_caller]
+pub fn assert_exit(output: &Output, status: i32, phrases: &[&str]) {
+    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(status), "{text}");
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
+    }
+}
 
 /// Where the approved picture of this name is kept.
 pub fn golden_path(name: &str) -> PathBuf {
