@@ -1,4 +1,4 @@
-//! Writes a map's [layout](diorama_formats::layout): classifies its colliders' triangles and
+//! Writes a map's [layout]: classifies its colliders' triangles and
 //! sorts them into a grid.
 
 use diorama_formats::Run;
