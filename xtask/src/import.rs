@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use diorama_importers::{Kind, Map, Report, Sprite, import_map, import_sprite};
-use image::{ImageFormat, RgbImage};
+use image::RgbImage;
 
-use crate::preview;
+use crate::{output, preview};
 
 /// The arguments of `import`.
 #[derive(clap::Args)]
@@ -59,6 +59,7 @@ impl Asset {
 
 /// Runs the command.
 pub fn run(args: &Args) -> Result<()> {
+    output::check(&args.preview)?;
     let asset = Asset::import(&args.file)?;
     let (kind, report) = asset.summary();
     write!(
@@ -68,9 +69,7 @@ pub fn run(args: &Args) -> Result<()> {
     )?;
     if let Some(path) = &args.preview {
         let picture = asset.preview().context("cannot draw the preview")?;
-        picture
-            .save_with_format(path, ImageFormat::Png)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        output::write_picture(path, &picture)?;
     }
     Ok(())
 }

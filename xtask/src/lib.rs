@@ -7,6 +7,7 @@ pub mod emulator;
 pub mod game;
 pub mod import;
 pub mod input;
+mod output;
 pub mod overlays;
 mod preview;
 mod process;

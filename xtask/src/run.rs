@@ -9,6 +9,7 @@ use crate::console::Profile;
 use crate::emulator::{self, Launch, Plan, Region, Session};
 use crate::game::{Game, Start};
 use crate::input::Replay;
+use crate::output;
 
 /// The arguments of `run`.
 #[derive(clap::Args)]
@@ -57,6 +58,7 @@ pub fn run(folder: &Path, mut args: Args) -> Result<()> {
         .as_deref()
         .map(Replay::read)
         .transpose()?;
+    output::check(args.unattended.shot.iter().chain(&args.unattended.report))?;
     let game = Game::open(folder, &args.start)?;
     // Before the build, so that a missing emulator is known at once.
     emulator::ARES.command()?;
@@ -106,9 +108,7 @@ impl Unattended {
         let outcome = Session::start(launch)?.wait()?;
         // The picture of a run that failed is the most useful of all.
         if let (Some(file), Some(picture)) = (&self.shot, outcome.pictures.last()) {
-            picture
-                .save_with_format(file, image::ImageFormat::Png)
-                .with_context(|| format!("cannot write the picture {}", file.display()))?;
+            output::write_picture(file, picture)?;
             writeln!(out, "The picture is {}", file.display())?;
         }
         outcome.check()?;

@@ -277,3 +277,26 @@ fn a_fault_on_the_console_is_the_one_that_sim_gives() {
     game.fails(&[&["sim"], &start[..]].concat(), &parts);
     game.fails(&[&["run", "--headless"], &start[..]].concat(), &parts);
 }
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_work() {
+    let game = Copy::new();
+    // Any work would stop here, with another message.
+    game.remove("Cargo.toml");
+    for output in ["src", "game.toml/out"] {
+        let output = game.path(output).display().to_string();
+        for command in [
+            &["build", "--out"][..],
+            &["sim", "--frames=1", "--report"],
+            &["run", "--headless", "--shot"],
+            &["run", "--headless", "--report"],
+            &["import", "absent.png", "--preview"],
+            &["bench", "boot", "--json"],
+        ] {
+            game.fails(
+                &[command, &[&output]].concat(),
+                &[&format!("cannot write {output}: "), "\nhelp: name a file"],
+            );
+        }
+    }
+}

@@ -3,11 +3,12 @@
 mod boot;
 mod grid;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, json};
+
+use crate::output;
 
 /// The arguments of `bench`.
 #[derive(clap::Args)]
@@ -66,6 +67,7 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
         "no benchmark's name contains `{filter}`\nhelp: they are {}",
         names.join(", ")
     );
+    output::check(&args.json)?;
 
     let mut figures = Map::new();
     for &Benchmark {
@@ -89,8 +91,7 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
         figures.insert(name.into(), json!({ "value": value, "unit": unit }));
     }
     if let Some(path) = &args.json {
-        fs::write(path, format!("{:#}\n", json!(figures)))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        output::write(path, format!("{:#}\n", json!(figures)))?;
     }
     Ok(())
 }

@@ -1,6 +1,5 @@
 //! The `.z64` file.
 
-use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
@@ -9,6 +8,7 @@ use diorama_formats::cartridge::{Directory, Span};
 use zerocopy::{FromBytes, IntoBytes};
 
 use super::{Memory, Program, boot_code};
+use crate::output;
 
 const TITLE: Range<usize> = 0x20..0x34;
 /// A cartridge; "ED", which asks flashcarts to read the last byte; North America; region-free.
@@ -36,15 +36,8 @@ impl Rom {
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         // The ROM goes last, so that it wins if the two paths are one.
-        for (path, bytes) in [
-            (&*path.with_extension("elf"), &self.elf),
-            (path, &self.bytes),
-        ] {
-            (path.parent().map_or(Ok(()), fs::create_dir_all))
-                .and_then(|()| fs::write(path, bytes))
-                .with_context(|| format!("cannot write {}", path.display()))?;
-        }
-        Ok(())
+        output::write(&path.with_extension("elf"), &self.elf)?;
+        output::write(path, &self.bytes)
     }
 }
 

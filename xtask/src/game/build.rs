@@ -9,7 +9,7 @@ use diorama_formats::rom::{MAP_MEMORY, SPRITE_MEMORY};
 use super::assets::Map;
 use super::{Game, Start, payload};
 use crate::console::{self, Profile, Rom};
-use crate::overlays;
+use crate::{output, overlays};
 
 /// The arguments of `build`.
 #[derive(clap::Args)]
@@ -24,6 +24,7 @@ pub struct Args {
 
 /// Runs the command.
 pub fn run(folder: &Path, args: &Args) -> Result<()> {
+    output::check(&args.out)?;
     let game = Game::open(folder, &Start::default())?;
     let rom = game.rom(if args.dev {
         Profile::Dev

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use zerocopy::TryFromBytes;
 
 use super::Game;
+use crate::output;
 
 /// Where a game got to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,8 +63,7 @@ impl Game {
 impl Report {
     /// Saves it as JSON.
     pub fn write(&self, file: &Path) -> Result<()> {
-        std::fs::write(file, serde_json::to_string_pretty(self)? + "\n")
-            .with_context(|| format!("cannot write the report {}", file.display()))
+        output::write(file, serde_json::to_string_pretty(self)? + "\n")
     }
 }
 

@@ -12,6 +12,7 @@ use super::launcher::HOST_PROGRAM;
 use super::{Game, Report, Start, payload};
 use crate::console::toolchain::{self, TargetDirectory};
 use crate::input::Replay;
+use crate::output;
 
 /// How many of the log's last lines come with a failure.
 const LAST_LINES: usize = 10;
@@ -40,6 +41,7 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
         .map(Replay::read)
         .transpose()?
         .unwrap_or_default();
+    output::check(&args.report)?;
     let report = Game::open(folder, &args.start)?.simulate(args.frames, &replay)?;
     if let Some(file) = &args.report {
         report.write(file)?;
