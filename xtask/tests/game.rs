@@ -151,6 +151,43 @@ fn a_mistake_in_the_settings_gives_its_line() {
 }
 
 #[test]
+fn a_setting_that_cannot_serve_is_named() {
+    for (old, new, cause) in [
+        (
+            "Lantern Hollow",
+            "Caf\u{e9}",
+            "game.toml: `title`: the title",
+        ),
+        ("pip", "pop", "game.toml: `player.sprite`: no sprite"),
+    ] {
+        let game = Copy::new();
+        game.edit("game.toml", old, new);
+        game.fails(&["build"], &[cause, "\nhelp: "]);
+    }
+}
+
+#[test]
+fn a_game_that_has_lost_the_engine_is_told_its_path() {
+    let dependency = format!("diorama = {{ path = {:?} }}", engine_root());
+    for mistake in ["", r#"diorama = { path = "../elsewhere" }"#] {
+        let game = Copy::new();
+        game.edit("Cargo.toml", &dependency, mistake);
+        game.fails(
+            &["build"],
+            &["Cargo.toml: the dependency `diorama`", &dependency],
+        );
+    }
+}
+
+#[test]
+fn a_misnamed_sheet_description_is_not_ignored() {
+    let game = Copy::new();
+    let [old, new] = ["pip", "pipp"].map(|name| game.path(&format!("assets/sprites/{name}.toml")));
+    fs::rename(old, new).unwrap();
+    game.fails(&["build"], &["pipp.toml: this file describes no sprite"]);
+}
+
+#[test]
 fn a_missing_file_gives_the_cause_and_the_fix() {
     for (file, cause, fix) in [
         (
@@ -165,8 +202,8 @@ fn a_missing_file_gives_the_cause_and_the_fix() {
         ),
         (
             "assets/sprites/pip.png",
-            "`player.sprite`: there is no sprite",
-            "help: add one called \"pip\"",
+            "pip.toml: this file describes no sprite",
+            "help: give it its PNG's name",
         ),
         (
             "Cargo.toml",

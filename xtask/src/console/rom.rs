@@ -41,15 +41,21 @@ impl Rom {
     }
 }
 
-/// Makes a ROM of the core of `program` and `payload`, which the kernel finds with
-/// `cartridge::payload`. Overlays belong in the payload.
-pub fn pack(program: &Program, title: &str, payload: &[u8]) -> Result<Rom> {
+/// Fails unless a ROM's header can hold `title`.
+pub fn check_title(title: &str) -> Result<()> {
     ensure!(
         title.len() <= TITLE.len() && title.bytes().all(|byte| matches!(byte, b' '..=b'~')),
         "the title {title:?} does not fit a ROM's header\n\
          help: use at most {} ASCII characters",
         TITLE.len()
     );
+    Ok(())
+}
+
+/// Makes a ROM of the core of `program` and `payload`, which the kernel finds with
+/// `cartridge::payload`. Overlays belong in the payload.
+pub fn pack(program: &Program, title: &str, payload: &[u8]) -> Result<Rom> {
+    check_title(title)?;
     let mut bytes = boot_code::read()?;
     bytes[TITLE].fill(b' ');
     bytes[TITLE][..title.len()].copy_from_slice(title.as_bytes());

@@ -182,6 +182,7 @@ fn import_sprites(game: &Path) -> Result<Vec<Sprite>> {
         print_notes(&file, &asset.report);
         sprites.push(Sprite { name, asset });
     }
+    check_descriptions(&folder, &sprites)?;
     ensure!(
         memory_of(&sprites) <= SPRITE_MEMORY,
         "{}: the sprites need {} KiB of memory, and there are {} KiB for them\n\
@@ -191,6 +192,28 @@ fn import_sprites(game: &Path) -> Result<Vec<Sprite>> {
         SPRITE_MEMORY / 1024,
     );
     Ok(sprites)
+}
+
+/// A sheet whose description is misnamed would pass for a sprite of one frame.
+fn check_descriptions(folder: &Path, sprites: &[Sprite]) -> Result<()> {
+    let is_toml = |file: &Path| {
+        file.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    };
+    let read: Vec<_> = sprites
+        .iter()
+        .flat_map(|sprite| &sprite.asset.report.files)
+        .filter_map(|file| file.canonicalize().ok())
+        .collect();
+    for (_, file) in files::list(folder, "sprite descriptions", is_toml)? {
+        ensure!(
+            file.canonicalize().is_ok_and(|file| read.contains(&file)),
+            "{}: this file describes no sprite\n\
+             help: give it its PNG's name, letter for letter, with the extension `.toml`, or remove it",
+            file.display()
+        );
+    }
+    Ok(())
 }
 
 fn memory_of(sprites: &[Sprite]) -> usize {

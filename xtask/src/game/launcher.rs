@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::{Game, files};
@@ -14,6 +14,8 @@ pub const HOST_PROGRAM: &str = "diorama-sim";
 #[derive(Deserialize)]
 struct CargoManifest {
     package: Package,
+    #[serde(default)]
+    dependencies: toml::Table,
 }
 
 #[derive(Deserialize)]
@@ -58,12 +60,33 @@ fn main() -> std::process::ExitCode {{
         )
     }
 
-    fn launcher(&self, name: &str, main: &str) -> Result<PathBuf> {
-        let CargoManifest { package } = files::read_toml(
-            &self.folder.join("Cargo.toml"),
+    /// The name of the game's library, once it is known to reach the engine.
+    fn package_name(&self) -> Result<String> {
+        let file = self.folder.join("Cargo.toml");
+        let CargoManifest {
+            package,
+            dependencies,
+        } = files::read_toml(
+            &file,
             "a game is a library package that depends on `diorama`",
         )?;
-        let package = package.name;
+        // A relative path goes wrong when the game is copied or moved.
+        let found = dependencies.get("diorama").is_some_and(|engine| {
+            let path = engine.get("path").and_then(toml::Value::as_str);
+            path.is_none_or(|path| self.folder.join(path).join("Cargo.toml").is_file())
+        });
+        ensure!(
+            found,
+            "{}: the dependency `diorama` is missing, or its path does not lead to the engine\n\
+             help: under [dependencies], write `diorama = {{ path = {:?} }}`",
+            file.display(),
+            crate::engine_root()
+        );
+        Ok(package.name)
+    }
+
+    fn launcher(&self, name: &str, main: &str) -> Result<PathBuf> {
+        let package = self.package_name()?;
         let folder = self.generated().join(name);
         let manifest = folder.join("Cargo.toml");
         files::update(&folder.join("src/main.rs"), main)?;

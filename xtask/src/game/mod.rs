@@ -42,6 +42,7 @@ impl Game {
         let manifest = Manifest::read(folder)?;
         let assets = Assets::import(folder)?;
         let place = |key| format!("{}: `{key}`", folder.join(MANIFEST).display());
+        crate::console::check_title(&manifest.title).with_context(|| place("title"))?;
         let usual = start::find(&assets, &manifest.start).with_context(|| place("start"))?;
         let player = assets
             .player(&manifest.player.sprite)
