@@ -49,6 +49,10 @@ impl Replay {
         let Some(first) = words.next() else {
             return Ok(());
         };
+        ensure!(
+            !orders.contains(|letter: char| letter.is_control() && !letter.is_whitespace()),
+            "this line is not plain text\nhelp: give a text file with lines such as `120 A x=80 y=0`"
+        );
         let Ok(tick) = first.parse() else {
             bail!(
                 "{first:.40} is not a tick\nhelp: start each line with a whole number, as in `120 A x=80 y=0`, or with # for a comment"
@@ -144,6 +148,7 @@ mod tests {
     fn mistakes_name_the_line_the_cause_and_the_way_out() {
         for (text, cause) in [
             ("\nA", "walk:2: A is not a tick"),
+            ("glTF\u{2}\0", "walk:1: this line is not plain text"),
             ("-1", "walk:1: -1 is not a tick"),
             ("5\r\n5 A", "walk:2: tick 5 does not come after tick 5"),
             ("0 x=128", "walk:1: x=128 is not a stick position"),
