@@ -1,14 +1,18 @@
 //! The `import` command, as a maker runs it.
 
-use std::path::Path;
-use std::process::Command;
+pub mod support;
 
-/// The command's exit status, and all that it printed.
-fn import(file: &Path) -> (Option<i32>, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_diorama"));
-    let output = command.arg("import").arg(file).output().unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    (output.status.code(), printed)
+use std::path::{Path, PathBuf};
+use std::process::Output;
+
+use support::{assert_exit, assert_golden, diorama};
+
+fn import(file: &Path) -> Output {
+    diorama(&["import"]).arg(file).output().unwrap()
+}
+
+fn sample(file: &str) -> PathBuf {
+    diorama_cli::sample_game().join("assets").join(file)
 }
 
 #[test]
@@ -20,12 +24,22 @@ fn it_says_what_an_asset_became() {
             "animations: FALL, IDLE, JUMP, RUN, WALK\n",
         ),
     ] {
-        let (status, printed) = import(&diorama_cli::sample_game().join("assets").join(file));
-        assert_eq!(status, Some(0), "{printed}");
-        assert!(
-            printed.contains(fact) && printed.contains("size: "),
-            "{printed}"
-        );
+        assert_exit(&import(&sample(file)), 0, &[fact, "size: "]);
+    }
+}
+
+#[test]
+fn the_console_draws_the_preview() {
+    let scratch = tempfile::tempdir().unwrap();
+    let picture = scratch.path().join("new folder/preview.png");
+    for (file, golden) in [
+        ("maps/village_green.glb", "preview-map"),
+        ("sprites/pip.png", "preview-sprite"),
+    ] {
+        let mut command = diorama(&["import", "--preview"]);
+        command.args([&picture, &sample(file)]);
+        assert_exit(&command.output().unwrap(), 0, &[]);
+        assert_golden(golden, &image::open(&picture).unwrap().to_rgb8());
     }
 }
 
@@ -38,9 +52,7 @@ fn a_missing_or_broken_asset_gives_the_cause_and_the_fix() {
         ("broken.glb", "it is not valid glTF"),
         ("map.blend", "this kind of file cannot be imported"),
     ] {
-        let (status, printed) = import(&folder.path().join(file));
-        assert_eq!(status, Some(1), "{printed}");
-        assert!(printed.contains(&format!("{file}: {cause}")), "{printed}");
-        assert!(printed.contains("\nhelp: "), "{printed}");
+        let output = import(&folder.path().join(file));
+        assert_exit(&output, 1, &[&format!("{file}: {cause}"), "\nhelp: "]);
     }
 }

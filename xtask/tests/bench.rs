@@ -1,0 +1,28 @@
+//! The `bench` command, and the limits that its figures must keep.
+
+pub mod support;
+
+use anyhow::Result;
+use serde_json::Value;
+use support::{assert_exit, diorama};
+
+#[test]
+fn the_figures_are_within_their_limits() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let output = diorama(&["bench", "--json=figures.json"])
+        .current_dir(&scratch)
+        .output()?;
+    assert_exit(&output, 0, &["Tiny3D"]);
+    let figures: Value =
+        serde_json::from_slice(&std::fs::read(scratch.path().join("figures.json"))?)?;
+    // The least are what no working clock could undercut: the DMA of a triangle's 176 bytes at 8 a
+    // cycle, and the DMA of the first map.
+    for (name, limits) in [("rsp.grid", 22.0..=110.0), ("boot.ms", 10.0..=250.0)] {
+        let value = figures[name]["value"].as_f64();
+        assert!(
+            value.is_some_and(|value| limits.contains(&value)),
+            "{figures:#}"
+        );
+    }
+    Ok(())
+}
