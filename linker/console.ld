@@ -40,6 +40,13 @@ SECTIONS {
     __bss_end = .;
   } > statics
 
+  /* Scripts' names and lines stay in the cartridge: an address here is an offset there. The first
+     word is left empty, as Rust takes no static to be at zero. */
+  .sources 0 (INFO) : {
+    LONG(0)
+    *(.sources)
+  }
+
   /* defmt's strings stay on the host: each one's address here is its number in the log. */
   .defmt 1 (INFO) : {
     . = 1;

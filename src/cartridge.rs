@@ -91,6 +91,13 @@ pub fn attachment() -> Extent {
     Extent::listed_at(offset_of!(Directory, attachment))
 }
 
+/// How the script machine reads a script's name, file and lines, for an error or a debugger.
+// SAFETY: only `diorama-evt` declares this name, and with this type.
+#[unsafe(no_mangle)]
+fn __diorama_source_word(offset: usize) -> u32 {
+    Extent::listed_at(offset_of!(Directory, sources)).word(offset as u32)
+}
+
 /// Reads `extent` into a new buffer, and waits for it.
 #[track_caller]
 pub fn load(extent: Extent) -> Buffer {

@@ -200,7 +200,7 @@ impl Engine {
 
     /// Lets go of the map, and asks for the next one, which is due after `ticks_left` more ticks.
     fn request_map(&mut self, ticks_left: u32) -> Map {
-        self.scripts.clear();
+        self.scripts.clear(&mut self.world, &self.overlays);
         if let Some(code) = self.code.take() {
             self.overlays.evict(code);
         }

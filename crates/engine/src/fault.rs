@@ -18,7 +18,7 @@ pub struct Fault {
 }
 
 /// Room for a long path and the longest message.
-const CAUSE_BYTES: usize = 512;
+const CAUSE_BYTES: usize = 1024;
 
 impl Fault {
     pub(crate) fn new(map: &'static str, cause: impl Display) -> Self {

@@ -44,11 +44,11 @@ pub const TICK_RATE: u32 = 60;
 
 /// What the file of a map needs.
 pub mod prelude {
-    pub use diorama_macros::{State, evt, native};
+    pub use diorama_macros::{State, evt, native, value};
     pub use glam::{Vec2, Vec3};
     pub use libm::{cosf as cos, sinf as sin};
 
-    pub use crate::evt::{Status, Ticks};
+    pub use crate::evt::{Host as _, ScriptId, Status, Ticks, variables};
     pub use crate::natives::*;
     pub use crate::{Action, Axis, Collider, Destination, Entry, Model, Refusal, Rgb, World};
 }

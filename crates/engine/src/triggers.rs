@@ -81,11 +81,11 @@ impl Triggers {
     }
 
     /// Starts the scripts of those that hold.
-    pub fn serve<'a>(
+    pub fn serve(
         &mut self,
         scripts: &mut Machine<World>,
-        overlays: &'a Overlays,
-    ) -> Result<(), StartError<'a>> {
+        overlays: &Overlays,
+    ) -> Result<(), StartError> {
         for trigger in self.0.iter_mut().filter(|trigger| trigger.holds) {
             if let Response::Script {
                 script,
@@ -101,6 +101,7 @@ impl Triggers {
                     Start {
                         priority,
                         group: GROUP,
+                        ..Start::default()
                     },
                 )?);
             }

@@ -10,7 +10,7 @@ use heapless::{String, Vec};
 use crate::atmosphere::Atmosphere;
 use crate::camera::{Camera, FIELD_OF_VIEW};
 use crate::draw::{DrawList, View};
-use crate::evt::{self, MAX_SCRIPTS, ScriptId};
+use crate::evt::{self, MAX_SCRIPTS, ScriptId, Variables};
 use crate::exits::{Journey, Walk, place_of};
 use crate::fault::Mistake;
 use crate::models::Models;
@@ -45,6 +45,7 @@ pub struct World {
     pub(crate) models: Models,
     pub(crate) triggers: Triggers,
     pub(crate) atmosphere: Atmosphere,
+    variables: Variables,
     /// This tick's lines.
     pub(crate) log: String<LOG_BYTES>,
     pub(crate) fault: Option<Fault>,
@@ -96,6 +97,7 @@ impl World {
             models: Models::default(),
             triggers: Triggers::default(),
             atmosphere: Atmosphere::default(),
+            variables: Variables::new(),
             log: String::new(),
             fault: None,
         }
@@ -207,6 +209,16 @@ impl evt::Host for World {
     fn report(&mut self, fault: &evt::Fault<'_>) {
         self.fail(fault);
     }
+
+    fn variables(&mut self) -> &mut Variables {
+        &mut self.variables
+    }
+
+    fn print(&mut self, line: core::fmt::Arguments<'_>) {
+        if let Err(refusal) = self.log(line) {
+            self.fail(refusal);
+        }
+    }
 }
 
 /// All that one tick leaves to the next. Every field is named, so that a new one cannot be forgotten.
@@ -224,6 +236,7 @@ impl Hash for World {
             models,
             triggers,
             atmosphere,
+            variables,
             game: _,
             size: _,
             scripted_stride: _,
@@ -231,6 +244,6 @@ impl Hash for World {
             fault: _,
         } = self;
         (arrival, departure, ticks, player, held, input_locks).hash(state);
-        (exit_walk, camera, models, triggers, atmosphere).hash(state);
+        (exit_walk, camera, models, triggers, atmosphere, variables).hash(state);
     }
 }

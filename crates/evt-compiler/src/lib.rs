@@ -1,21 +1,37 @@
-//! The compiler for EVT scripts: tokens, to a syntax tree, to bytecode, to Rust statics.
+//! The compiler for EVT scripts: tokens, to a syntax tree, to steps, to optimised bytecode.
 //!
-//! It checks all that tokens can show. Names and types are Rust's, so it restates those questions
-//! for rustc: see [`diorama_evt::assemble`].
+//! It checks all that tokens can show. Names and types are Rust's, so [`compile`] restates those
+//! questions for rustc: see [`diorama_evt::assemble`]. [`load`] answers them itself, for scripts that
+//! use no Rust constants, and so can run them at once.
 
+mod disassemble;
 mod generate;
+mod listing;
+mod load;
+mod optimise;
 mod parse;
 mod rust;
+mod steps;
 mod syntax;
 
+pub use disassemble::disassemble;
+pub use load::{Kind, Native, load};
+pub use parse::is_classic_command;
 use proc_macro2::TokenStream;
 
-/// Compiles the input of `evt!` to one Rust static for each script.
+/// Compiles the input of `evt!` to one Rust static for each script and each piece of data.
 pub fn compile(input: TokenStream) -> syn::Result<TokenStream> {
     let block = parse::block(input)?;
-    let statics = block.scripts.iter().map(|script| {
-        let listing = generate::script(script)?;
-        Ok(rust::script(&block.scope, script, &listing))
+    let data = block
+        .data
+        .iter()
+        .map(|data| Ok(rust::data(&block.scope, data, &generate::data(data)?)));
+    let scripts = block.scripts.iter().map(|script| {
+        Ok(rust::script(
+            &block.scope,
+            script,
+            &generate::script(script)?,
+        ))
     });
-    statics.collect()
+    data.chain(scripts).collect()
 }

@@ -1,22 +1,17 @@
 //! A compiled script to the Rust static that holds it.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
-use syn::Ident;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
+use syn::{Ident, Index};
 
-use crate::generate::listing::{Check, Link, Listing, Rule, Witness, Word};
-use crate::syntax::{Script, span_of};
+use crate::listing::{Check, Datum, Link, Listing, Rule, Witness, Word};
+use crate::syntax::{Data, Heading, Literal, Script, span_of};
 
 pub fn script(scope: &TokenStream, script: &Script, listing: &Listing) -> TokenStream {
-    let Script {
-        attributes,
-        visibility,
-        name,
-        ..
-    } = script;
-    let text = name.unraw().to_string();
+    let text = script.heading.name.unraw().to_string();
     let parameters = script.parameters.iter().map(|(_, rust_type)| rust_type);
+    let result = script.result.clone().unwrap_or_else(|| quote!(()));
     let checks = listing.checks.iter().enumerate().map(check);
     let words = listing.words.iter().map(word);
     let links = listing.links.entries.iter().map(link);
@@ -28,32 +23,71 @@ pub fn script(scope: &TokenStream, script: &Script, listing: &Listing) -> TokenS
     let lines = listing
         .lines
         .iter()
-        .map(|&(start, span)| quote_spanned!(span=> (#start, ::core::line!())));
-    let (word_count, line_count) = (words.len(), lines.len());
-    // Words and lines have statics of their own, because LLVM pools small nameless constants
-    // with those of other overlays.
+        .map(|(start, line)| quote!((#start, #line)));
+    let (word_count, line_count, is_classic) = (words.len(), lines.len(), listing.is_classic);
+    // The words have a static of their own, because LLVM pools small nameless constants with those
+    // of other overlays.
+    let value = quote! {
+        static __WORDS: [u32; #word_count] = {
+            #(#checks)*
+            [#(#words),*]
+        };
+        #[cfg_attr(target_arch = "mips64", unsafe(link_section = ".sources"))]
+        static __SOURCE: [u32; ::diorama::evt::Source::words(#text, ::core::file!(), #line_count)] =
+            __evt::source(#text, ::core::file!(), &[#(#lines),*]);
+        ::diorama::evt::Script::new(__evt::Program {
+            words: &__WORDS,
+            natives: &[#(#natives),*],
+            links: &[#(#links),*],
+            source: ::diorama::evt::Source::new(&__SOURCE),
+            is_classic: #is_classic,
+        })
+    };
+    item(
+        scope,
+        &script.heading,
+        quote!(::diorama::evt::Script<#scope, (#(#parameters,)*), #result>),
+        value,
+    )
+}
+
+pub fn data(scope: &TokenStream, data: &Data, items: &[Datum]) -> TokenStream {
+    let number =
+        |value: &dyn ToTokens| quote!(__evt::number(__evt::constant::<__Scope, _>(#value)));
+    let items = items.iter().map(|datum| match datum {
+        Datum::Literal(value) => number(&literal(*value)),
+        Datum::Constant(value) => number(value),
+        Datum::Pointer(path) => {
+            quote_spanned!(at(span_of(path))=> __evt::pointing::<__Scope, _>(&#path, #path.link()))
+        }
+    });
+    let rust_type = quote!(::diorama::evt::Data<<#scope as ::diorama::evt::Scope>::Host>);
+    item(
+        scope,
+        &data.heading,
+        rust_type,
+        quote!(::diorama::evt::Data(&[#(#items),*])),
+    )
+}
+
+fn item(
+    scope: &TokenStream,
+    heading: &Heading,
+    rust_type: TokenStream,
+    value: TokenStream,
+) -> TokenStream {
+    let Heading {
+        attributes,
+        visibility,
+        name,
+    } = heading;
     quote! {
         #attributes
         #[allow(non_upper_case_globals)]
-        #visibility static #name: ::diorama::evt::Script<#scope, (#(#parameters,)*)> = {
+        #visibility static #name: #rust_type = {
             use ::diorama::evt::assemble as __evt;
             type __Scope = #scope;
-            static __WORDS: [u32; #word_count] = {
-                #(#checks)*
-                [#(#words),*]
-            };
-            static __LINES: [(u16, u32); #line_count] = [#(#lines),*];
-            ::diorama::evt::Script::new(__evt::Program {
-                words: &__WORDS,
-                natives: &[#(#natives),*],
-                links: &[#(#links),*],
-                fingerprint: __evt::fingerprint(::core::concat!(::core::module_path!(), "::", #text)),
-                source: &__evt::Source {
-                    name: #text,
-                    file: ::core::file!(),
-                    lines: &__LINES,
-                },
-            })
+            #value
         };
     }
 }
@@ -64,7 +98,15 @@ fn at(span: Span) -> Span {
 }
 
 fn variable(Witness { check, span }: Witness) -> Ident {
-    format_ident!("_witness_{check}", span = at(span))
+    Ident::new(&format!("_w{check}"), at(span))
+}
+
+fn literal(literal: Literal) -> TokenStream {
+    match literal {
+        Literal::Int(value) => quote!(#value),
+        Literal::Float(value) => quote!(#value),
+        Literal::Bool(value) => quote!(#value),
+    }
 }
 
 fn check((index, check): (usize, &Check)) -> TokenStream {
@@ -72,39 +114,75 @@ fn check((index, check): (usize, &Check)) -> TokenStream {
     let operands = check.operands.iter().copied().map(variable);
     let value = match &check.rule {
         Rule::Any(rust_type) => quote_spanned!(span=> __evt::Type::<#rust_type>::ANY),
+        Rule::Integer => quote_spanned!(span=> __evt::Type::<i32>::ANY),
+        Rule::Literal(value) => {
+            let value = literal(*value);
+            quote_spanned!(span=> __evt::literal(#value))
+        }
         Rule::Constant(value) => quote_spanned!(span=> __evt::constant::<__Scope, _>(#value)),
+        Rule::Variable(path) => quote_spanned!(span=> __evt::variable::<__Scope, _, _>(#path)),
+        Rule::Table(table) => quote_spanned!(span=> __evt::table::<__Scope, _, _>(&#table)),
         Rule::Builtin(function) => {
             let function = Ident::new(function, span);
             quote_spanned!(span=> __evt::#function(#(#operands),*))
         }
         Rule::Secs => quote_spanned!(span=> __evt::secs::<__Scope, _>(#(#operands),*)),
-        Rule::Native(native) => quote_spanned!(span=> <#native>::call(#(#operands),*)),
-        Rule::Start(script) => {
-            quote_spanned!(span=> __evt::start::<__Scope, _, _>(&#script, (#(#operands,)*)))
+        Rule::Array => quote_spanned!(span=> __evt::array([#(#operands),*])),
+        Rule::Pack => {
+            let function = format_ident!("pack_{}", operands.len(), span = span);
+            quote_spanned!(span=> __evt::#function(#(#operands),*))
         }
-        Rule::Handle(script) => quote_spanned!(span=> __evt::handle::<__Scope, _, _>(&#script)),
+        Rule::Unpack { part, of } => {
+            let (function, part) = (
+                format_ident!("unpack_{of}", span = span),
+                Index::from(*part),
+            );
+            quote_spanned!(span=> __evt::#function(#(#operands),*).#part)
+        }
+        Rule::Native(native) => quote_spanned!(span=> <#native>::call(#(#operands),*)),
+        Rule::Parameter(..) if check.operands.is_empty() => {
+            quote_spanned!(span=> __evt::inferred())
+        }
+        Rule::Parameter(..) => quote_spanned!(span=> __evt::coerce(#(#operands),*)),
+        Rule::Start(script) => {
+            quote_spanned!(span=> __evt::start::<__Scope, _, _, _>(&#script, (#(#operands,)*)))
+        }
+        Rule::Handle(script) => quote_spanned!(span=> __evt::handle::<__Scope, _, _, _>(&#script)),
+        Rule::Pointer(pointee) => quote_spanned!(span=> __evt::pointer::<__Scope, _>(&#pointee)),
     };
     let variable = variable(Witness { check: index, span });
     quote!(let #variable = #value;)
 }
 
 fn word(word: &Word) -> TokenStream {
+    let either = |by: Witness, integer: u32, float: u32| {
+        let witness = variable(by);
+        if integer == float {
+            quote!(#integer)
+        } else {
+            quote_spanned!(at(by.span)=> __evt::either(#witness, #integer, #float))
+        }
+    };
     match *word {
         Word::Known(word) => quote!(#word),
-        Word::Typed(word, by) => {
-            let witness = variable(by);
-            quote_spanned!(at(by.span)=> __evt::typed(#word, #witness))
-        }
+        Word::Either(by, integer, float) => either(by, integer, float),
         Word::Constant(witness) => {
             let witness = variable(witness);
             quote!(#witness.word)
+        }
+        Word::Naming(by, integer, float, named) => {
+            let (rest, named) = (either(by, integer, float), variable(named));
+            quote!(#rest | (#named.word << 16))
         }
     }
 }
 
 fn link(link: &Link) -> TokenStream {
     match link {
-        Link::Script(script) => quote_spanned!(at(span_of(script))=> __evt::link(&#script)),
+        Link::Item(path) => quote_spanned!(at(span_of(path))=> #path.link()),
         Link::Text(text) => quote!(__evt::Link::Text(#text)),
+        Link::Table(table) => {
+            quote!(__evt::Link::Table(&const { __evt::table_words::<__Scope, _, _>(&#table) }))
+        }
     }
 }

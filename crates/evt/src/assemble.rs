@@ -8,9 +8,11 @@ use core::marker::PhantomData;
 
 use zerocopy::IntoBytes;
 
-pub use crate::script::{Link, Program, Source};
+pub use crate::script::{Item, Link, Program};
 use crate::value::wrapped_to_word;
-use crate::{Host, Local, Scope, Script, ScriptHandle, Sees, Ticks, Value};
+use crate::{
+    Host, Local, Ordered, Scope, Script, ScriptHandle, Sees, Stored, Ticks, Value, Variable,
+};
 
 /// Stands for a value of type `T`.
 pub struct Type<T> {
@@ -88,8 +90,9 @@ macro_rules! parameters {
 parameters!(A B C D E F G H);
 
 /// A constant operand.
+#[track_caller]
 pub const fn constant<S, C: Constant<S>>(constant: C) -> Type<C::Value> {
-    Type::holding(wrapped_to_word::<C, C::Value>(constant))
+    Type::holding(wrapped_to_word::<C, C::Value>(constant).expect("a script's floats are finite"))
 }
 
 /// A local that starts as `initial`.
@@ -113,7 +116,7 @@ pub const fn not(_: Type<bool>) -> Type<bool> {
 }
 
 /// `as i32`
-pub const fn to_int(_: Type<f32>) -> Type<i32> {
+pub const fn to_int<T: Value>(_: Type<T>) -> Type<i32> {
     Type::ANY
 }
 
@@ -138,7 +141,7 @@ pub const fn equality<T: Value>(_: Type<T>, _: Type<T>) -> Type<bool> {
 }
 
 /// `<`, `<=`, `>` and `>=`
-pub const fn ordering<T: Number>(_: Type<T>, _: Type<T>) -> Type<bool> {
+pub const fn ordering<T: Ordered>(_: Type<T>, _: Type<T>) -> Type<bool> {
     Type::ANY
 }
 
@@ -164,37 +167,138 @@ const fn duration(ticks: Option<Ticks>) -> Type<Ticks> {
     Type::holding(ticks.expect("this duration is negative or too long").0)
 }
 
-/// Starting `script` from the scope `S`.
-pub const fn start<S: Sees<Owner>, Owner: Scope, A: Parameters>(
-    _script: &Script<Owner, A>,
+/// Starting `script` from the scope `S`, and its results.
+pub const fn start<S: Sees<Owner>, Owner: Scope, A: Parameters, R>(
+    _script: &Script<Owner, A, R>,
     _arguments: A::Types,
-) {
+) -> Type<R> {
+    Type::ANY
 }
 
 /// Passing `script` to a native from the scope `S`.
-pub const fn handle<S: Sees<Owner>, Owner: Scope, A>(
-    _script: &Script<Owner, A>,
+pub const fn handle<S: Sees<Owner>, Owner: Scope, A, R>(
+    _script: &Script<Owner, A, R>,
 ) -> Type<ScriptHandle<S::Host, A>> {
     Type::ANY
 }
 
-/// The link to `script`.
-pub const fn link<S: Scope, A>(script: &'static Script<S, A>) -> Link<S::Host> {
-    Link::Script(script.code().program())
+/// What a classic command can point to: data, or a script without parameters.
+#[diagnostic::on_unimplemented(message = "a classic command in `{S}` cannot point to a `{Self}`")]
+pub trait Pointee<S> {}
+impl<S: Sees<Owner>, Owner: Scope, R> Pointee<S> for Script<Owner, (), R> {}
+impl<S: Scope> Pointee<S> for crate::Data<S::Host> {}
+
+/// Pointing to `pointee` from the scope `S`.
+pub const fn pointer<S, P: Pointee<S>>(_pointee: &P) -> Type<i32> {
+    Type::ANY
 }
 
-/// Turns an instruction into its float form if `T` is `f32`.
-pub const fn typed<T: Value>(instruction: u32, _: Type<T>) -> u32 {
-    instruction + T::IS_FLOAT as u32
+/// The owner of variables that every script may use.
+pub enum Everyone {}
+
+/// A second `map` block would share the first one's words.
+pub trait MapVariablesAreDeclaredOnce {}
+
+/// A variable, whose word is its descriptor.
+pub const fn variable<S: Sees<Owner>, Owner, T: Stored>(
+    variable: Variable<Owner, T>,
+) -> Type<T::Value> {
+    Type::holding(variable.descriptor as u32)
 }
 
-/// The FNV-1a hash of a script's path.
-pub const fn fingerprint(path: &str) -> u32 {
-    let mut hash = 0x811C_9DC5_u32;
-    let mut bytes = path.as_bytes();
-    while let [byte, rest @ ..] = bytes {
-        hash = (hash ^ *byte as u32).wrapping_mul(0x0100_0193);
-        bytes = rest;
+/// A constant table.
+pub const fn table<S, C: Constant<S>, const N: usize>(_table: &[C; N]) -> Type<[C::Value; N]> {
+    assert!(N <= u16::MAX as usize, "a table has 65,535 items at most");
+    Type::ANY
+}
+
+/// The words of a constant table.
+pub const fn table_words<S, C: Constant<S>, const N: usize>(table: &[C; N]) -> [u32; N] {
+    let (mut words, mut index) = ([0; N], 0);
+    while index < N {
+        words[index] = constant::<S, C>(table[index]).word;
+        index += 1;
     }
-    hash
+    words
+}
+
+/// An array of these items.
+pub const fn array<T: Value, const N: usize>(_items: [Type<T>; N]) -> Type<[T; N]> {
+    Type::ANY
+}
+
+/// An item of an array.
+pub const fn item<T, const N: usize>(_array: Type<[T; N]>) -> Type<T> {
+    Type::ANY
+}
+
+/// `len()`
+pub const fn length<T, const N: usize>(_array: Type<[T; N]>) -> Type<i32> {
+    Type::holding(N as u32)
+}
+
+macro_rules! tuple {
+    ($pack:ident $unpack:ident: $($T:ident)*) => {
+        /// A tuple of these results.
+        pub const fn $pack<$($T: Value),*>($(_: Type<$T>),*) -> Type<($($T),*)> {
+            Type::ANY
+        }
+
+        /// The parts of a tuple.
+        pub const fn $unpack<$($T),*>(_: Type<($($T),*)>) -> ($(Type<$T>),*) {
+            ($(Type::<$T>::ANY),*)
+        }
+    };
+}
+tuple!(pack_2 unpack_2: A B);
+tuple!(pack_3 unpack_3: A B C);
+tuple!(pack_4 unpack_4: A B C D);
+
+/// A constant of a classic command, as the type that is wanted: numbers convert, as do variables.
+pub const fn coerce<T: Value, U: Value>(constant: Type<T>) -> Type<U> {
+    Type::holding(coerce_word(constant.word, T::IS_FLOAT, U::IS_FLOAT))
+}
+
+/// The same, for a compiler that knows the types itself.
+pub const fn coerce_word(word: u32, is_float: bool, to_float: bool) -> u32 {
+    match (is_float, to_float) {
+        (true, false) => f32::from_bits(word) as i32 as u32,
+        (false, true) => (word as i32 as f32).to_bits(),
+        _ => word,
+    }
+}
+
+/// One word of classic data.
+pub const fn number<H, T: Value>(constant: Type<T>) -> Item<H> {
+    Item::Number {
+        word: constant.word,
+        is_float: T::IS_FLOAT,
+    }
+}
+
+/// `float` if `T` is `f32`, and otherwise `integer`.
+pub const fn either<T: Value>(_: Type<T>, integer: u32, float: u32) -> u32 {
+    if T::IS_FLOAT { float } else { integer }
+}
+
+/// The table of a script's [`Source`](crate::Source).
+pub const fn source<const N: usize>(name: &str, file: &str, lines: &[(u32, u32)]) -> [u32; N] {
+    let mut table = [0; N];
+    crate::Source::write(&mut table, name, file, lines);
+    table
+}
+
+/// A literal.
+pub const fn literal<T: Value>(value: T) -> Type<T> {
+    constant::<(), T>(value)
+}
+
+/// A classic variable, which is read as whatever type is wanted.
+pub const fn inferred<T: Value>() -> Type<T> {
+    Type::ANY
+}
+
+/// A word of classic data that points to `pointee`, whose link this is.
+pub const fn pointing<S: Scope, P: Pointee<S>>(_pointee: &P, link: Link<S::Host>) -> Item<S::Host> {
+    Item::Link(link)
 }

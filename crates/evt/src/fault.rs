@@ -2,90 +2,89 @@
 
 use core::fmt::{self, Display, Formatter};
 
-use crate::{MAX_SCRIPTS, STEP_BUDGET};
+use crate::classic::{CELLS, POINTERS};
+use crate::{MAX_SCRIPTS, STEP_BUDGET, Site, Source};
 
-/// Why a script was stopped, and where. It borrows from an overlay, so format it at once.
+/// Why a script was stopped, and where.
 pub struct Fault<'a> {
-    /// `None` if the script's overlay is gone, and its name with it.
-    pub place: Option<Place<'a>>,
+    /// The instruction at fault.
+    pub site: Site,
     /// What went wrong.
-    pub cause: Cause<'a>,
+    pub cause: Cause,
+    /// For [`Cause::Native`], the native's name and its error.
+    pub message: &'a str,
+    /// Where the script was started, where that one was, and so on while they are known.
+    pub starters: &'a [Site],
 }
 
 impl Display for Fault<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if let Some(Place { script, file, line }) = self.place {
-            write!(f, "{file}:{line}: script `{script}`: ")?;
-        }
-        self.cause.fmt(f)
+        write!(f, "{}: {}{}", self.site, self.cause, self.message)?;
+        self.starters
+            .iter()
+            .try_for_each(|site| write!(f, "\n  started at {site}"))
     }
-}
-
-/// A line of a script.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place<'a> {
-    /// The script's name.
-    pub script: &'a str,
-    /// Its file.
-    pub file: &'a str,
-    /// The line, counted from 1.
-    pub line: u32,
 }
 
 /// What stops a script.
-#[derive(Clone, Copy)]
-pub enum Cause<'a> {
-    /// It used up [`STEP_BUDGET`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Cause {
+    #[error("looped {STEP_BUDGET} times in one tick; put a `wait` in the loop")]
     NeverYields,
-    /// The right side of `/` or `%` was zero.
+    #[error("division by zero")]
     DivisionByZero,
-    /// A float result was infinite or not a number.
+    #[error("the result is not a finite `f32`")]
     FloatOutOfRange,
-    /// A duration was negative, or too long to count.
+    #[error("a duration is negative or too long")]
     BadDuration,
-    /// It could not start another script.
-    Start(StartError<'a>),
-    /// Its overlay was evicted while it was alive.
+    #[error("index {index} is outside an array of {len}")]
+    OutOfBounds { index: i32, len: u16 },
+    #[error("{0} does not fit the variable")]
+    DoesNotFit(i32),
+    #[error("a priority or a group is from 0 to 255, not {0}")]
+    NotAByte(i32),
+    #[error("a time scale is from 0 to {}", crate::MAX_TIME_SCALE)]
+    BadTimeScale,
+    #[error("there is no label {0} that this `Goto` can reach")]
+    NoLabel(i32),
+    #[error("no array or buffer is in use, or the value is not one")]
+    NotAnArray,
+    #[error("the value is not a script")]
+    NotAScript,
+    #[error(
+        "classic arrays have {CELLS} words, and {POINTERS} can be named with the scripts; they last until the map is left"
+    )]
+    ArraysFull,
+    #[error("the script that it awaited was stopped before it gave a result")]
+    NoResult,
+    #[error("a `finally` block cannot wait")]
+    FinallyWaits,
+    #[error("a script cannot await itself")]
+    AwaitsItself,
+    #[error(transparent)]
+    Start(#[from] StartError),
+    #[error("it outlived its overlay")]
     OverlayGone,
-    /// Its bytecode is not the compiler's.
+    #[error("a native cannot take this value")]
+    BadArgument,
+    #[error("the bytecode is corrupt")]
     Corrupt,
-    /// A native returned an error.
-    Native {
-        /// The native's name.
-        name: &'a str,
-        /// Its error.
-        error: &'a dyn Display,
-    },
-}
-
-impl Display for Cause<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NeverYields => write!(
-                f,
-                "looped {STEP_BUDGET} times in one tick; put a `wait` in the loop"
-            ),
-            Self::DivisionByZero => f.write_str("division by zero"),
-            Self::FloatOutOfRange => f.write_str("the result is not a finite `f32`"),
-            Self::BadDuration => f.write_str("a duration is negative or too long"),
-            Self::Start(error) => error.fmt(f),
-            Self::OverlayGone => f.write_str("a script outlived its overlay"),
-            Self::Corrupt => f.write_str("the bytecode is corrupt"),
-            Self::Native { name, error } => write!(f, "`{name}`: {error}"),
-        }
-    }
+    /// A native returned an error, which is the fault's message.
+    #[error("")]
+    Native,
 }
 
 /// Why a script could not start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum StartError<'a> {
+pub enum StartError {
     /// [`MAX_SCRIPTS`] are alive.
-    #[error("all {MAX_SCRIPTS} script slots are taken, {copies} of them by `{commonest}`")]
+    #[error("all {MAX_SCRIPTS} script slots are taken, {copies} of them by `{}`", commonest.name())]
     Full {
         /// The script with the most copies alive, counting its threads.
-        commonest: &'a str,
+        commonest: Source,
         /// How many those are.
-        copies: usize,
+        copies: u8,
     },
     /// Scripts keep starting others within one tick.
     #[error("too many scripts started in one tick; put a `wait` between them")]
@@ -94,3 +93,6 @@ pub enum StartError<'a> {
     #[error("the script to start is in an overlay that is gone")]
     OverlayGone,
 }
+
+/// What a failed native said. What does not fit is left off.
+pub type Message = heapless::String<256>;

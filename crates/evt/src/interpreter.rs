@@ -1,257 +1,416 @@
 //! Runs one script until it needs the scheduler.
 
+use core::slice::Iter;
+
 use zerocopy::TryFromBytes;
 
-use crate::bytecode::{Op, field};
-use crate::script::Program;
-use crate::thread::{Arguments, Cursor, Registers, Thread};
+use crate::bytecode::{Form, Instruction, Op};
+use crate::classic::{Cell, Memory};
+use crate::fault::Message;
+use crate::script::{Link, Program};
+use crate::thread::Thread;
 use crate::value::to_word;
-use crate::{Call, Caller, Cause, Host, ScriptHandle, Status, Ticks};
+use crate::{Cause, Easing, Frame, Host, Overlays, Step, Ticks};
 
-/// What a script asks of the scheduler.
-pub(crate) enum Request<H: 'static> {
-    /// Leave out this many turns.
+/// Why the interpreter has stopped. The script's position is where it carries on.
+#[derive(Clone, Copy)]
+pub(crate) enum Exit {
+    /// It leaves out this many turns.
     Sleep(u32),
-    End,
-    /// Start `child`, then carry on at `resume`. Until then the script's position stays at the
-    /// instruction, so that a failure names its line.
-    Start {
-        child: Child<H>,
-        resume: u16,
-    },
+    /// The scheduler must carry out this instruction.
+    Request(Instruction),
+    /// The cause is in [`Workspace::cause`].
+    Fault,
 }
 
-/// A script to start.
-pub(crate) struct Child<H: 'static> {
-    pub script: ScriptHandle<H>,
-    pub entry: u16,
-    /// How many of [`Turn::arguments`] are its.
-    pub arguments: usize,
-    pub kind: Kind,
+/// What all of a machine's scripts use in their turns.
+#[repr(C)]
+pub(crate) struct Workspace<H: 'static> {
+    /// What is left of the turn's [`STEP_BUDGET`](crate::STEP_BUDGET).
+    pub budget: u32,
+    pub cause: Cause,
+    pub message: Message,
+    pub memory: Memory<H>,
 }
 
-/// How a started script relates to its starter.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// Independent, from the next tick.
-    Spawned,
-    /// Independent, from this tick.
-    Thread,
-    /// Waited for, from this tick.
-    Awaited,
-}
-
-/// What lasts for one turn of one script.
-pub(crate) struct Turn<'a, H: 'static> {
-    pub caller: Caller,
-    pub program: &'a Program<H>,
-    pub budget: &'a mut u32,
-    /// The arguments of the script that is about to start.
-    pub arguments: &'a mut Registers,
-}
-
-type Fallible<T> = Result<T, Cause<'static>>;
-
-impl<H: Host> Turn<'_, H> {
-    /// On an error, `thread.position` is the instruction at fault.
-    // Inlined into the scheduler, its loop would keep its variables on the stack.
-    #[inline(never)]
-    pub fn run(&mut self, thread: &mut Thread<H>, host: &mut H) -> Fallible<Request<H>> {
-        let mut cursor = Cursor {
-            words: self.program.words,
-            position: thread.position.into(),
-        };
-        loop {
-            let here = cursor.position;
-            thread.position = here as u16;
-            let word = cursor.word().ok_or(Cause::Corrupt)?;
-            let (d, a, b) = (field(word, 1), field(word, 2), field(word, 3));
-            let op = Op::try_read_from_bytes(&[field(word, 0)]).map_err(|_| Cause::Corrupt)?;
-            let target = (word >> 16) as usize;
-            let registers = &mut thread.registers;
-
-            // Macros, so that each arm decodes only what it uses, behind a single dispatch.
-            macro_rules! operand {
-                () => {
-                    cursor.operand(b, registers).ok_or(Cause::Corrupt)?
-                };
-            }
-            macro_rules! compute {
-                ($read:ident, |$($left:ident)?, $right:ident| $result:expr) => {{
-                    $(let $left = $read(*registers.at(a));)?
-                    let $right = $read(operand!());
-                    *registers.at(d) = to_word($result);
-                }};
-            }
-            match op {
-                Op::Return => return Ok(Request::End),
-                Op::Set => compute!(int, |, b| b),
-                Op::Add => compute!(int, |a, b| a.wrapping_add(b)),
-                Op::Sub => compute!(int, |a, b| a.wrapping_sub(b)),
-                Op::Mul => compute!(int, |a, b| a.wrapping_mul(b)),
-                Op::Div => compute!(int, |a, b| a.wrapping_div(divisor(b)?)),
-                Op::Mod => compute!(int, |a, b| a.wrapping_rem(divisor(b)?)),
-                Op::Neg => compute!(int, |, b| b.wrapping_neg()),
-                Op::And => compute!(int, |a, b| a & b),
-                Op::Or => compute!(int, |a, b| a | b),
-                Op::Xor => compute!(int, |a, b| a ^ b),
-                Op::Not => compute!(int, |, b| b == 0),
-                Op::Eq => compute!(int, |a, b| a == b),
-                Op::Ne => compute!(int, |a, b| a != b),
-                Op::Lt => compute!(int, |a, b| a < b),
-                Op::Le => compute!(int, |a, b| a <= b),
-                Op::Gt => compute!(int, |a, b| a > b),
-                Op::Ge => compute!(int, |a, b| a >= b),
-                Op::AddF => compute!(float, |a, b| finite(a + b)?),
-                Op::SubF => compute!(float, |a, b| finite(a - b)?),
-                Op::MulF => compute!(float, |a, b| finite(a * b)?),
-                Op::DivF => compute!(float, |a, b| finite(a / divisor(b)?)?),
-                Op::ModF => compute!(float, |a, b| finite(a % divisor(b)?)?),
-                Op::NegF => compute!(float, |, b| -b),
-                Op::EqF => compute!(float, |a, b| a == b),
-                Op::NeF => compute!(float, |a, b| a != b),
-                Op::LtF => compute!(float, |a, b| a < b),
-                Op::LeF => compute!(float, |a, b| a <= b),
-                Op::GtF => compute!(float, |a, b| a > b),
-                Op::GeF => compute!(float, |a, b| a >= b),
-                Op::ToFloat => compute!(int, |, b| b as f32),
-                Op::ToInt => compute!(float, |, b| b as i32),
-                Op::Ticks => compute!(int, |, b| Ticks::from_count(b).ok_or(Cause::BadDuration)?),
-                Op::Secs => compute!(int, |, b| seconds::<H>(b as f32)?),
-                Op::SecsF => compute!(float, |, b| seconds::<H>(b)?),
-                Op::JumpIf if *registers.at(d) == 0 => {}
-                Op::JumpUnless if *registers.at(d) != 0 => {}
-                Op::Jump | Op::JumpIf | Op::JumpUnless => {
-                    if target <= here {
-                        self.spend()?;
-                    }
-                    cursor.position = target;
-                }
-                Op::Wait => {
-                    if let Some(turns) = operand!().checked_sub(1) {
-                        thread.position = cursor.position as u16;
-                        return Ok(Request::Sleep(turns));
-                    }
-                }
-                Op::Call => {
-                    let (status, next) = self.call(a, d, cursor, thread, host)?;
-                    thread.in_call = matches!(status, Status::Block | Status::Repeat);
-                    match status {
-                        Status::Done(()) => cursor.position = next,
-                        Status::Yield(()) => {
-                            thread.position = next as u16;
-                            return Ok(Request::Sleep(0));
-                        }
-                        Status::Block => return Ok(Request::Sleep(0)),
-                        Status::Repeat => {
-                            self.spend()?;
-                            cursor.position = here;
-                        }
-                        Status::Finish => return Ok(Request::End),
-                    }
-                }
-                Op::Exec => return self.exec(a, b, Kind::Spawned, cursor, thread),
-                Op::ExecWait => return self.exec(a, b, Kind::Awaited, cursor, thread),
-                Op::Thread => {
-                    let locals = registers.0.get(..d.into()).ok_or(Cause::Corrupt)?;
-                    self.arguments.begin_with(locals);
-                    let child = Child {
-                        script: thread.script,
-                        entry: cursor.position as u16,
-                        arguments: locals.len(),
-                        kind: Kind::Thread,
-                    };
-                    let resume = target as u16;
-                    return Ok(Request::Start { child, resume });
-                }
-            }
-        }
-    }
-
+impl<H> Workspace<H> {
     #[inline(always)]
-    fn spend(&mut self) -> Fallible<()> {
-        *self.budget = self.budget.checked_sub(1).ok_or(Cause::NeverYields)?;
+    pub fn spend(&mut self) -> Result<(), Cause> {
+        self.budget = self.budget.checked_sub(1).ok_or(Cause::NeverYields)?;
         Ok(())
     }
+}
 
-    /// Gives the native's status, and the position after its arguments.
+pub(crate) struct Interpreter<'a, H: 'static> {
+    pub thread: &'a mut Thread<H>,
+    pub program: &'a Program<H>,
+    pub host: &'a mut H,
+    pub workspace: &'a mut Workspace<H>,
+    pub overlays: &'a Overlays,
+}
+
+/// The words that are left to run.
+type Rest<'a> = Iter<'a, u32>;
+
+impl<'a, H: Host> Interpreter<'a, H> {
+    /// `halts_at` is asked before each instruction, with its position.
+    #[inline(always)]
+    pub fn run(mut self, mut halts_at: impl FnMut(&Thread<H>, u16) -> bool) -> Exit {
+        let words = self.program.words;
+        let mut rest = words
+            .get(self.thread.position.into()..)
+            .unwrap_or_default()
+            .iter();
+        let exit = loop {
+            if halts_at(self.thread, (words.len() - rest.len()) as u16) {
+                break Exit::Request(Instruction::new(Op::BreakPoint, Form::Register, 0, 0, 0));
+            }
+            let Some(&word) = rest.next() else {
+                break self.fault(Cause::Corrupt);
+            };
+            // An arm for every byte leaves no range to check, and each decodes only what it uses.
+            let stepped = seq_macro::seq!(CODE in 0..=255 {
+                match word as u8 {
+                    #(CODE => match const { Op::decode(CODE) } {
+                        Some(_) => self.step::<CODE>(Instruction(word), words, &mut rest),
+                        None => Err(Cause::Corrupt),
+                    },)*
+                }
+            });
+            match stepped {
+                Ok(None) => {}
+                Ok(Some(exit)) => break exit,
+                Err(cause) => break self.fault(cause),
+            }
+        };
+        self.thread.position = (words.len() - rest.len()) as u16;
+        exit
+    }
+
+    #[inline(always)]
+    fn fault(&mut self, cause: Cause) -> Exit {
+        core::hint::cold_path();
+        self.workspace.cause = cause;
+        Exit::Fault
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step<const CODE: u8>(
+        &mut self,
+        it: Instruction,
+        words: &'a [u32],
+        rest: &mut Rest<'a>,
+    ) -> Result<Option<Exit>, Cause> {
+        let registers = &mut self.thread.registers;
+        let b = match const { decoded(CODE).1 } {
+            Form::Register => *registers.at(it.b()),
+            Form::Small => it.b() as i8 as u32,
+            Form::Wide => *rest.next().ok_or(Cause::Corrupt)?,
+        };
+        let a = *registers.at(it.a());
+        let (int_a, int_b) = (a as i32, b as i32);
+        let (float_a, float_b) = (f32::from_bits(a), f32::from_bits(b));
+
+        macro_rules! set {
+            ($value:expr) => {
+                *registers.at(it.d()) = to_word($value).ok_or(Cause::FloatOutOfRange)?
+            };
+        }
+        macro_rules! branch {
+            ($condition:expr) => {
+                if $condition {
+                    *rest = self.skip(words, rest, it.d() as i8)?;
+                }
+            };
+        }
+        match const { decoded(CODE).0 } {
+            Op::Set => set!(int_b),
+            Op::Add => set!(int_a.wrapping_add(int_b)),
+            Op::Sub => set!(int_a.wrapping_sub(int_b)),
+            Op::Mul => set!(int_a.wrapping_mul(int_b)),
+            Op::Div => set!(int_a.wrapping_div(divisor(int_b)?)),
+            Op::Mod => set!(int_a.wrapping_rem(divisor(int_b)?)),
+            Op::BitwiseAnd => set!(int_a & int_b),
+            Op::BitwiseOr => set!(int_a | int_b),
+            Op::BitwiseXor => set!(int_a ^ int_b),
+            Op::SetEq => set!(a == b),
+            Op::SetNe => set!(a != b),
+            Op::AddF => set!(float_a + float_b),
+            Op::SubF => set!(float_a - float_b),
+            Op::MulF => set!(float_a * float_b),
+            Op::DivF => set!(float_a / divisor(float_b)?),
+            Op::ModF => set!(float_a % divisor(float_b)?),
+            Op::ToFloat => set!(int_b as f32),
+            Op::ToInt => set!(float_b as i32),
+            Op::Ticks => set!(Ticks::from_count(int_b).ok_or(Cause::BadDuration)?),
+            Op::Secs => set!(Ticks::from_seconds(float_b, H::TICK_RATE).ok_or(Cause::BadDuration)?),
+
+            Op::IfEq => branch!(a == b),
+            Op::IfNe => branch!(a != b),
+            Op::IfLt => branch!(int_a < int_b),
+            Op::IfGe => branch!(int_a >= int_b),
+            Op::IfGt => branch!(int_a > int_b),
+            Op::IfLe => branch!(int_a <= int_b),
+            Op::IfFlag => branch!(a & b != 0),
+            Op::IfNotFlag => branch!(a & b == 0),
+            Op::IfEqF => branch!(float_a == float_b),
+            Op::IfNeF => branch!(float_a != float_b),
+            Op::IfLtF => branch!(float_a < float_b),
+            Op::IfGeF => branch!(float_a >= float_b),
+            Op::IfGtF => branch!(float_a > float_b),
+            Op::IfLeF => branch!(float_a <= float_b),
+
+            Op::Load => *registers.at(it.b()) = self.host.variables().load(it.n()),
+            Op::Store => self.host.variables().store(it.n(), b)?,
+            Op::AddTo => {
+                let variables = self.host.variables();
+                variables.store(it.n(), variables.load(it.n()).wrapping_add(b))?;
+            }
+            Op::AddToF => {
+                let variables = self.host.variables();
+                let sum = f32::from_bits(variables.load(it.n())) + float_b;
+                variables.store(it.n(), to_word(sum).ok_or(Cause::FloatOutOfRange)?)?;
+            }
+            Op::LoadAt => *registers.at(it.d()) = self.host.variables().load(b as u16),
+            Op::StoreAt => self
+                .host
+                .variables()
+                .store(b as u16, *registers.at(it.d()))?,
+            Op::Bound if b < it.n().into() => {}
+            Op::Bound => {
+                return Err(Cause::OutOfBounds {
+                    index: int_b,
+                    len: it.n(),
+                });
+            }
+            Op::Peek => *registers.at(it.d()) = *registers.after(it.a(), b),
+            Op::Poke => *registers.after(it.a(), b) = *registers.at(it.d()),
+
+            Op::Goto => {
+                let target = from(words, it.n())?;
+                if target.len() > rest.len() {
+                    self.workspace.spend()?;
+                }
+                *rest = target;
+            }
+            Op::EndLoop => {
+                *registers.at(it.b()) = b.wrapping_sub(1);
+                if int_b > 1 {
+                    self.workspace.spend()?;
+                    *rest = from(words, it.n())?;
+                }
+            }
+            Op::Next => {
+                let next = int_b.wrapping_add(1);
+                *registers.at(it.b()) = next as u32;
+                if next < *registers.after(it.b(), 1) as i32 {
+                    self.workspace.spend()?;
+                    *rest = from(words, it.n())?;
+                }
+            }
+            Op::Switch => {
+                let (targets, after) = rest
+                    .as_slice()
+                    .split_at_checked(usize::from(it.n()).div_ceil(2))
+                    .ok_or(Cause::Corrupt)?;
+                *rest = match targets.get(b as usize / 2) {
+                    Some(pair) => from(words, (pair >> (b % 2 * 16)) as u16)?,
+                    None => after.iter(),
+                };
+            }
+            Op::Wait if b > Ticks::MAX.0 => return Err(Cause::BadDuration),
+            Op::Wait => return Ok(b.checked_sub(1).map(Exit::Sleep)),
+            Op::Call => return self.call(it, words, rest, None),
+            Op::Poll => {
+                let again = *rest.next().ok_or(Cause::Corrupt)?;
+                return self.call(it, words, rest, Some(again as u16));
+            }
+            Op::Element
+            | Op::Lerp
+            | Op::Finally
+            | Op::NoLabel
+            | Op::Get
+            | Op::GetF
+            | Op::GetAny
+            | Op::Put
+            | Op::PutF
+            | Op::PutAny
+            | Op::Address
+            | Op::MallocArray
+            | Op::DebugLog
+            | Op::DebugPrintVar => {
+                let Self {
+                    thread,
+                    program,
+                    host,
+                    workspace,
+                    overlays,
+                } = self;
+                if !uncommon(it, thread, program, *host, workspace, overlays) {
+                    return Ok(Some(Exit::Fault));
+                }
+            }
+            _ => return Ok(Some(Exit::Request(it))),
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, words: &'a [u32], rest: &Rest<'a>, count: i8) -> Result<Rest<'a>, Cause> {
+        if let Some(later) = rest.as_slice().get(count as usize..) {
+            return Ok(later.iter());
+        }
+        self.workspace.spend()?;
+        from(
+            words,
+            ((words.len() - rest.len()) as u16).wrapping_add_signed(count.into()),
+        )
+    }
+
+    /// If the native blocks, the script goes back to `again`, or else to the instruction itself.
     #[inline(always)]
     fn call(
-        &self,
-        native: u8,
-        result: u8,
-        cursor: Cursor<'_>,
-        thread: &mut Thread<H>,
-        host: &mut H,
-    ) -> Fallible<(Status, usize)> {
-        let entry = self.program.natives.get(usize::from(native));
-        let mut call = Call {
-            caller: &self.caller,
-            thread,
-            program: self.program,
-            arguments: Arguments::new(cursor),
-            result,
-        };
-        let status = entry.and_then(|entry| entry(host, &mut call));
-        Ok((
-            status.ok_or(Cause::Corrupt)?,
-            call.arguments.cursor.position,
-        ))
-    }
-
-    #[inline(never)]
-    fn exec(
         &mut self,
-        link: u8,
-        count: u8,
-        kind: Kind,
-        cursor: Cursor<'_>,
-        thread: &Thread<H>,
-    ) -> Fallible<Request<H>> {
-        let program = self.program.script(link.into()).ok_or(Cause::Corrupt)?;
-        let values = self.arguments.0.get_mut(..count.into());
-        let mut arguments = Arguments::new(cursor);
-        for (index, value) in values.ok_or(Cause::Corrupt)?.iter_mut().enumerate() {
-            *value = arguments
-                .read(index, &thread.registers)
-                .ok_or(Cause::Corrupt)?;
-        }
-        let child = Child {
-            script: thread.script.linked(program),
-            entry: 0,
-            arguments: count.into(),
-            kind,
+        it: Instruction,
+        words: &'a [u32],
+        rest: &mut Rest<'a>,
+        again: Option<u16>,
+    ) -> Result<Option<Exit>, Cause> {
+        let (arguments, after) = rest
+            .as_slice()
+            .split_at_checked(it.b().into())
+            .ok_or(Cause::Corrupt)?;
+        let native = self
+            .program
+            .natives
+            .get(usize::from(it.a()))
+            .ok_or(Cause::Corrupt)?;
+        let frame = Frame {
+            thread: self.thread,
+            program: self.program,
         };
-        let resume = arguments.cursor.position as u16;
-        Ok(Request::Start { child, resume })
+        let step = native(
+            self.host,
+            frame,
+            &mut self.workspace.message,
+            arguments,
+            it.d(),
+        );
+        if step == Step::Done {
+            *rest = after.iter();
+            return Ok(None);
+        }
+        let again = again.unwrap_or((words.len() - rest.len() - 1) as u16);
+        let (next, exit) = match step {
+            Step::Done | Step::Yield => (after.iter(), Some(Exit::Sleep(0))),
+            Step::Block => (from(words, again)?, Some(Exit::Sleep(0))),
+            Step::Repeat => (self.workspace.spend().and(from(words, again))?, None),
+            Step::Finish => {
+                return Ok(Some(Exit::Request(Instruction::new(
+                    Op::Return,
+                    Form::Register,
+                    0,
+                    0,
+                    0,
+                ))));
+            }
+            Step::Failed => return Err(Cause::Native),
+            Step::BadArgument => return Err(Cause::BadArgument),
+            Step::BadResult => return Err(Cause::FloatOutOfRange),
+        };
+        *rest = next;
+        Ok(exit)
+    }
+}
+
+/// Carries out an instruction that is kept out of the loop, so that the loop stays small.
+/// It gives `false` for a fault.
+#[inline(never)]
+fn uncommon<H: Host>(
+    it: Instruction,
+    thread: &mut Thread<H>,
+    program: &Program<H>,
+    host: &mut H,
+    workspace: &mut Workspace<H>,
+    overlays: &Overlays,
+) -> bool {
+    let memory = &mut workspace.memory;
+    let mut carry_out = || {
+        let registers = &mut thread.registers;
+        let [b, second, third, fourth, fifth] =
+            [0, 1, 2, 3, 4].map(|later| *registers.after(it.b(), later));
+        let link = || program.link(it.a().into()).ok_or(Cause::Corrupt);
+        match Op::decode(it.code()).ok_or(Cause::Corrupt)?.0 {
+            Op::Element => {
+                let Link::Table(table) = link()? else {
+                    return Err(Cause::Corrupt);
+                };
+                let outside = Cause::OutOfBounds {
+                    index: b as i32,
+                    len: table.len() as u16,
+                };
+                *registers.at(it.d()) = *table.get(b as usize).ok_or(outside)?;
+            }
+            Op::Lerp => {
+                let easing = Easing::try_read_from_bytes(&[it.a()]).map_err(|_| Cause::Corrupt)?;
+                let value =
+                    easing.between(f32::from_bits(second), f32::from_bits(third), fourth, fifth);
+                *registers.at(it.b()) = to_word(value).ok_or(Cause::FloatOutOfRange)?;
+            }
+            Op::Finally => thread.finally = it.n(),
+            Op::NoLabel => return Err(Cause::NoLabel(b as i32)),
+            op @ (Op::Get | Op::GetF | Op::GetAny) => {
+                let cell = memory
+                    .slot(it.n(), registers, &mut host.variables().numbered, H::LIST)?
+                    .get();
+                *registers.at(it.b()) = match op {
+                    Op::Get => cell.as_integer(),
+                    Op::GetF => cell.as_float(),
+                    _ => {
+                        *registers.after(it.b(), 1) = cell.is_float.into();
+                        cell.word
+                    }
+                };
+            }
+            op @ (Op::Put | Op::PutF | Op::PutAny) => {
+                let is_float = op == Op::PutF || op == Op::PutAny && second != 0;
+                memory
+                    .slot(it.n(), registers, &mut host.variables().numbered, H::LIST)?
+                    .put(Cell { word: b, is_float });
+            }
+            Op::Address => {
+                *registers.at(it.b()) = memory.address(link()?, thread.program, overlays)?
+            }
+            Op::MallocArray => *registers.at(it.d()) = memory.allocate(b)?,
+            Op::DebugLog => host.print(format_args!(
+                "{}",
+                program.text(it.a().into()).ok_or(Cause::Corrupt)?
+            )),
+            Op::DebugPrintVar if second == 0 => host.print(format_args!("{}", b as i32)),
+            Op::DebugPrintVar => host.print(format_args!("{:?}", f32::from_bits(b))),
+            _ => return Err(Cause::Corrupt),
+        }
+        Ok(())
+    };
+    carry_out().map_err(|cause| workspace.cause = cause).is_ok()
+}
+
+/// What a code stands for. No instruction has the others.
+const fn decoded(code: u8) -> (Op, Form) {
+    match Op::decode(code) {
+        Some(decoded) => decoded,
+        None => (Op::NoLabel, Form::Register),
     }
 }
 
 #[inline(always)]
-fn int(word: u32) -> i32 {
-    word as i32
+fn from(words: &[u32], position: u16) -> Result<Rest<'_>, Cause> {
+    Ok(words.get(position.into()..).ok_or(Cause::Corrupt)?.iter())
 }
 
 #[inline(always)]
-fn float(word: u32) -> f32 {
-    f32::from_bits(word)
-}
-
-#[inline(always)]
-fn divisor<T: Default + PartialEq>(value: T) -> Fallible<T> {
+fn divisor<T: Default + PartialEq>(value: T) -> Result<T, Cause> {
     (value != T::default())
         .then_some(value)
         .ok_or(Cause::DivisionByZero)
-}
-
-#[inline(always)]
-fn finite(value: f32) -> Fallible<f32> {
-    value
-        .is_finite()
-        .then_some(value)
-        .ok_or(Cause::FloatOutOfRange)
-}
-
-fn seconds<H: Host>(seconds: f32) -> Fallible<Ticks> {
-    Ticks::from_seconds(seconds, H::TICK_RATE).ok_or(Cause::BadDuration)
 }

@@ -3,13 +3,15 @@
 //! It knows no hardware and no engine: natives act on a [`Host`] that the embedder defines. Its
 //! tables are fixed, and it reaches code only through handles that [`Overlays`] has vouched for.
 //!
-//! Every [`Hash`](core::hash::Hash) here writes `u8` and `u32` values alone, never an address or
-//! a `usize`, so a hasher with a fixed byte order gives one result on every target.
+//! No [`Hash`](core::hash::Hash) here writes an address, so a hasher that fixes the byte order and
+//! the width of `usize` gives one result on every target.
 
 #![no_std]
 
 pub mod assemble;
 pub mod bytecode;
+mod classic;
+mod easing;
 mod fault;
 mod interpreter;
 mod machine;
@@ -17,23 +19,40 @@ mod native;
 mod overlay;
 mod scope;
 mod script;
+mod source;
 mod thread;
 mod value;
+mod variables;
 
-pub use fault::{Cause, Fault, Place, StartError};
-pub use machine::{MAX_SCRIPTS, Machine, ScriptId, Start};
-pub use native::{Argument, Call, Caller, NativeFn, Outcome, Status};
+pub use easing::Easing;
+pub use fault::{Cause, Fault, Message, StartError};
+#[cfg(debug_assertions)]
+pub use machine::debug::{BreakpointError, Halted};
+pub use machine::{MAX_SCRIPTS, MAX_TIME_SCALE, Machine, Owner, ScriptId, Start};
+pub use native::{Argument, Call, Caller, Frame, NativeFn, Outcome, Status, Step};
 pub use overlay::{Overlays, OverlaysFull, Resident};
 pub use scope::{Local, Private, Scope, Sees, Shared};
-pub use script::{Code, Script, ScriptHandle};
+pub use script::{Code, Data, Script, ScriptHandle};
+pub use source::{Site, Source};
 pub use thread::{STATE_WORDS, STEP_BUDGET};
-pub use value::{State, Ticks, Value};
+pub use value::{Ordered, State, Ticks, Value};
+pub use variables::{Keeping, List, Stored, Variable, Variables};
+#[doc(hidden)]
+pub use zerocopy;
 
 /// What scripts act on: the first parameter of every native.
 pub trait Host: 'static {
     /// Ticks in a second, by which `secs()` converts.
     const TICK_RATE: u32;
+    /// Whose map variables its scripts use.
+    const LIST: List = List::World;
+
+    /// The variables, which the world and battles share.
+    fn variables(&mut self) -> &mut Variables;
 
     /// Hears why a script is being stopped. The other scripts carry on.
     fn report(&mut self, fault: &Fault<'_>);
+
+    /// Hears what a debugging command of a script says.
+    fn print(&mut self, line: core::fmt::Arguments<'_>);
 }

@@ -1,11 +1,13 @@
 //! How scripts call Rust. `#[native]` writes the code that uses most of this.
 
-use core::fmt::Display;
+use core::fmt::{Display, Write};
 
-use crate::script::{Link, Program};
-use crate::thread::{Arguments, Thread};
+use crate::bytecode::MAX_RESULTS;
+use crate::fault::Message;
+use crate::script::Program;
+use crate::thread::{Arguments, Registers, Thread};
 use crate::value::{from_word, to_word};
-use crate::{Cause, Fault, Host, STATE_WORDS, ScriptHandle, ScriptId, State, Value};
+use crate::{Owner, STATE_WORDS, ScriptHandle, ScriptId, State, Value};
 
 /// What a native that may take time returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,168 +31,240 @@ pub struct Caller {
     pub id: ScriptId,
     /// Its priority.
     pub priority: u8,
+    /// Who it acts for.
+    pub owner: Owner,
 }
 
-/// The entry of a native: it reads the arguments, calls the function, and writes the result.
-/// `None` means that the arguments were not what the compiler writes.
-pub type NativeFn<H> = fn(&mut H, &mut Call<'_, H>) -> Option<Status>;
+/// The entry of a native: it reads the arguments, calls the function, and writes the results to the
+/// register that the last parameter names. Each parameter goes in one of the CPU's own registers.
+pub type NativeFn<H> = fn(&mut H, Frame<'_, H>, &mut Message, &[u32], u8) -> Step;
+
+/// The script that is calling, and its code.
+pub struct Frame<'a, H: 'static> {
+    pub(crate) thread: &'a mut Thread<H>,
+    pub(crate) program: &'a Program<H>,
+}
+
+/// What the interpreter does after a native's entry. The first five are those of [`Status`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "described as a whole")]
+pub enum Step {
+    Done,
+    Yield,
+    Block,
+    Repeat,
+    Finish,
+    Failed,
+    BadArgument,
+    BadResult,
+}
 
 /// One call of a native.
 pub struct Call<'a, H: 'static> {
-    pub(crate) caller: &'a Caller,
-    pub(crate) thread: &'a mut Thread<H>,
-    pub(crate) program: &'a Program<H>,
-    pub(crate) arguments: Arguments<'a>,
-    pub(crate) result: u8,
+    frame: Frame<'a, H>,
+    arguments: Arguments<'a>,
 }
 
-impl<'a, H: Host> Call<'a, H> {
-    /// The script that is calling.
-    pub fn caller(&self) -> &'a Caller {
-        self.caller
+impl<'a, H> Call<'a, H> {
+    /// Begins a call, from the parameters of a [`NativeFn`].
+    #[inline(always)]
+    pub fn new(frame: Frame<'a, H>, arguments: &'a [u32]) -> Self {
+        Self {
+            frame,
+            arguments: Arguments::new(arguments),
+        }
     }
 
-    /// Argument number `index`. Each must be read once, in order.
+    /// The script that is calling.
     #[inline(always)]
-    pub fn argument<T: Argument<'a, H>>(&mut self, index: usize) -> Option<T> {
-        let word = self.arguments.read(index, &self.thread.registers)?;
-        T::from_word(word, self)
+    pub fn caller(&self) -> Caller {
+        let Thread {
+            id,
+            priority,
+            owner,
+            ..
+        } = *self.frame.thread;
+        Caller {
+            id,
+            priority,
+            owner,
+        }
     }
 
     /// The native's state: the default on the first call, and afterwards what it last kept.
+    #[inline(always)]
     pub fn state<T: State + Default>(&self) -> Option<T> {
-        if self.thread.in_call {
-            T::load(&self.thread.state)
+        let thread = &self.frame.thread;
+        if thread.in_call {
+            T::load(&thread.state)
         } else {
             Some(T::default())
         }
     }
 
-    /// Keeps the native's state for its next call.
-    pub fn keep<T: State>(&mut self, state: T) {
-        const {
-            assert!(T::WORDS <= STATE_WORDS, "a native can keep 8 words at most");
-        }
-        state.store(&mut self.thread.state);
+    /// Keeps the native's state for its next call, if `step` asks for one.
+    #[inline(always)]
+    pub fn keep<T: State>(&mut self, state: T, step: Step) {
+        const { assert!(T::WORDS <= STATE_WORDS, "a native can keep 8 words at most") };
+        self.frame.thread.in_call = matches!(step, Step::Block | Step::Repeat);
+        state.store(&mut self.frame.thread.state);
     }
 
-    /// Hands the result to the script, or reports the error and ends the script.
-    #[inline]
-    pub fn complete(&mut self, host: &mut H, name: &str, outcome: impl Outcome) -> Status {
-        let status = outcome.status(|error| self.fail(host, Cause::Native { name, error }));
-        let result = self.thread.registers.at(self.result);
-        match status {
-            Status::Yield(output) => {
-                output.give(result);
-                Status::Yield(())
-            }
-            Status::Done(output) => {
-                output.give(result);
-                Status::Done(())
-            }
-            Status::Block => Status::Block,
-            Status::Repeat => Status::Repeat,
-            Status::Finish => Status::Finish,
+    /// Hands the results to the script, or leaves the error in `message`.
+    #[inline(always)]
+    pub fn complete(
+        &mut self,
+        name: &str,
+        outcome: impl Outcome,
+        message: &mut Message,
+        to: u8,
+    ) -> Step {
+        let registers = &mut self.frame.thread.registers;
+        match outcome.status(|error| explain(message, name, error)) {
+            Some(Status::Done(output)) => output
+                .give(registers, to)
+                .map_or(Step::BadResult, |()| Step::Done),
+            Some(Status::Yield(output)) => output
+                .give(registers, to)
+                .map_or(Step::BadResult, |()| Step::Yield),
+            Some(Status::Block) => Step::Block,
+            Some(Status::Repeat) => Step::Repeat,
+            Some(Status::Finish) => Step::Finish,
+            None => Step::Failed,
         }
     }
 
-    #[cold]
-    fn fail(&self, host: &mut H, cause: Cause<'_>) {
-        let place = Some(self.program.source.place(self.thread.position));
-        host.report(&Fault { place, cause });
+    #[inline(always)]
+    fn word(&mut self) -> Option<u32> {
+        self.arguments.next(&mut self.frame.thread.registers)
     }
 }
 
-/// A type that a native can take from a script: a [`Value`], a `&str` or a [`ScriptHandle`].
+#[cold]
+fn explain(message: &mut Message, name: &str, error: &dyn Display) {
+    // The start of a long error is better than none.
+    write!(message, "`{name}`: {error}").ok();
+}
+
+/// A type that a native can take from a script: a [`Value`], an array of them, a `&str` or a
+/// [`ScriptHandle`].
 #[diagnostic::on_unimplemented(message = "a script cannot pass a `{Self}`")]
 pub trait Argument<'a, H>: Sized {
     #[doc(hidden)]
-    fn from_word(word: u32, call: &Call<'a, H>) -> Option<Self>;
+    fn read(call: &mut Call<'a, H>) -> Option<Self>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<H, T: Value> Argument<'_, H> for T {
     #[inline(always)]
-    fn from_word(word: u32, _: &Call<'_, H>) -> Option<Self> {
-        from_word(word)
+    fn read(call: &mut Call<'_, H>) -> Option<Self> {
+        from_word(call.word()?)
+    }
+}
+
+impl<H, T: Value, const N: usize> Argument<'_, H> for [T; N] {
+    fn read(call: &mut Call<'_, H>) -> Option<Self> {
+        let items = (0..N).map(|_| from_word(call.word()?));
+        items
+            .collect::<Option<heapless::Vec<T, N>>>()?
+            .into_array()
+            .ok()
     }
 }
 
 /// The text may be in an overlay, so it is lent for the call alone.
 impl<'a, H> Argument<'a, H> for &'a str {
-    fn from_word(word: u32, call: &Call<'a, H>) -> Option<Self> {
-        match call.program.links.get(word as usize)? {
-            Link::Text(text) => Some(text),
-            Link::Script(_) => None,
-        }
+    fn read(call: &mut Call<'a, H>) -> Option<Self> {
+        call.frame.program.text(call.word()?)
     }
 }
 
 impl<H, A> Argument<'_, H> for ScriptHandle<H, A> {
-    fn from_word(word: u32, call: &Call<'_, H>) -> Option<Self> {
-        Some(
-            call.thread
-                .script
-                .linked(call.program.script(word as usize)?),
-        )
+    fn read(call: &mut Call<'_, H>) -> Option<Self> {
+        let program = call.frame.program.script(call.word()?)?;
+        Some(Self::within(&call.frame.thread.program, program))
     }
 }
 
-/// What a native can return: nothing, a [`Value`], a [`Status`] of either, or a `Result` of those.
+/// What a native can return: an [output](Self::Output), a [`Status`] of one, or a `Result` of those.
 #[diagnostic::on_unimplemented(
     message = "a native cannot return a `{Self}`",
-    note = "return nothing, a script value, a `Status`, or a `Result` of one of those"
+    note = "return nothing, a script value, a tuple of up to four, a `Status`, or a `Result` of one of those"
 )]
 pub trait Outcome {
-    /// What the script gets.
+    /// What the script gets: nothing, a [`Value`], or a tuple of two to four.
     type Output: Output;
 
     #[doc(hidden)]
-    fn status(self, fail: impl FnOnce(&dyn Display)) -> Status<Self::Output>;
+    fn status(self, fail: impl FnOnce(&dyn Display)) -> Option<Status<Self::Output>>;
 }
 
-/// Nothing, or a [`Value`].
+/// Nothing, a [`Value`], or a tuple of them.
 #[diagnostic::on_unimplemented(message = "a script cannot hold a `{Self}`")]
-pub trait Output {
-    fn give(self, register: &mut u32);
+pub trait Output: Copy {
+    fn give(self, registers: &mut Registers, to: u8) -> Option<()>;
 }
 
 impl Output for () {
-    fn give(self, _: &mut u32) {}
+    #[inline(always)]
+    fn give(self, _: &mut Registers, _: u8) -> Option<()> {
+        Some(())
+    }
 }
 
 impl<T: Value> Output for T {
-    fn give(self, register: &mut u32) {
-        *register = to_word(self);
+    #[inline(always)]
+    fn give(self, registers: &mut Registers, to: u8) -> Option<()> {
+        *registers.at(to) = to_word(self)?;
+        Some(())
     }
 }
+
+macro_rules! tuple {
+        ($($T:ident $index:tt)*) => {
+            impl<$($T: Value),*> Output for ($($T),*) {
+                #[inline(always)]
+                fn give(self, registers: &mut Registers, to: u8) -> Option<()> {
+                    $(*registers.after(to, $index) = to_word(self.$index)?;)*
+                    Some(())
+                }
+            }
+        };
+    }
+tuple!(A 0 B 1);
+tuple!(A 0 B 1 C 2);
+tuple!(A 0 B 1 C 2 D 3);
+const _: () = assert!(MAX_RESULTS == 4);
 
 #[diagnostic::do_not_recommend]
 impl<T: Output> Outcome for T {
     type Output = T;
 
-    fn status(self, _: impl FnOnce(&dyn Display)) -> Status<T> {
-        Status::Done(self)
+    #[inline(always)]
+    fn status(self, _: impl FnOnce(&dyn Display)) -> Option<Status<T>> {
+        Some(Status::Done(self))
     }
 }
 
 impl<T: Output> Outcome for Status<T> {
     type Output = T;
 
-    fn status(self, _: impl FnOnce(&dyn Display)) -> Self {
-        self
+    #[inline(always)]
+    fn status(self, _: impl FnOnce(&dyn Display)) -> Option<Self> {
+        Some(self)
     }
 }
 
 impl<T: Outcome, E: Display> Outcome for Result<T, E> {
     type Output = T::Output;
 
-    fn status(self, fail: impl FnOnce(&dyn Display)) -> Status<T::Output> {
+    #[inline(always)]
+    fn status(self, fail: impl FnOnce(&dyn Display)) -> Option<Status<T::Output>> {
         match self {
             Ok(outcome) => outcome.status(fail),
             Err(error) => {
                 fail(&error);
-                Status::Finish
+                None
             }
         }
     }

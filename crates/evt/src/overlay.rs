@@ -101,7 +101,7 @@ impl<T> Resident<T> {
         select: impl FnOnce(&T) -> &'static Code<H, A>,
     ) -> Option<ScriptHandle<H, A>> {
         let code = select(self.get(overlays)?);
-        Some(ScriptHandle::within(self, code.program()))
+        Some(ScriptHandle::within(self, &code.0))
     }
 
     /// A handle to something that this item refers to. The build lets an overlay refer only to
@@ -121,6 +121,13 @@ impl<T> Clone for Resident<T> {
 }
 
 impl<T> Copy for Resident<T> {}
+
+/// The same item, in the same stay.
+impl<T> PartialEq for Resident<T> {
+    fn eq(&self, other: &Self) -> bool {
+        core::ptr::eq(self.item, other.item) && self.stay == other.stay
+    }
+}
 
 impl<T> Hash for Resident<T> {
     fn hash<S: Hasher>(&self, state: &mut S) {

@@ -35,6 +35,9 @@ impl<S: Private> Sees<S> for S {}
 #[diagnostic::do_not_recommend]
 impl<S: Scope> Sees<Shared<S::Host>> for S {}
 
+#[diagnostic::do_not_recommend]
+impl<S: Scope> Sees<crate::assemble::Everyone> for S {}
+
 /// A constant that means something in the scope `S` alone, such as a model of one map.
 ///
 /// To that scope's scripts it is a plain `T`. To any other it is a type error.

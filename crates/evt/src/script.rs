@@ -3,33 +3,41 @@
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
-use crate::{NativeFn, Overlays, Place, Resident, Scope};
+use crate::{NativeFn, Resident, Scope, Source};
 
-/// What `evt!` makes of `script name(..) { .. }`: a static of scope `S` that takes the tuple `A`.
-pub struct Script<S: Scope, A = ()>(Code<S::Host, A>);
+/// What `evt!` makes of `script name(..) { .. }`: a static of scope `S` that takes the tuple `A`
+/// and gives `R`.
+pub struct Script<S: Scope, A = (), R = ()>(Code<S::Host, A>, PhantomData<fn() -> R>);
 
-impl<S: Scope, A> Script<S, A> {
+impl<S: Scope, A, R> Script<S, A, R> {
     #[doc(hidden)]
     pub const fn new(program: Program<S::Host>) -> Self {
-        Self(Code(program, PhantomData))
+        Self(Code(program, PhantomData), PhantomData)
     }
 
     /// The script without its scope, for an overlay's header to name.
     pub const fn code(&self) -> &Code<S::Host, A> {
         &self.0
     }
+
+    #[doc(hidden)]
+    pub const fn link(&'static self) -> Link<S::Host> {
+        Link::Script(&self.0.0)
+    }
 }
 
 /// A script for the host `H` that takes the tuple `A`. [`Resident::script`] makes it startable.
-pub struct Code<H: 'static, A = ()>(Program<H>, PhantomData<fn(A)>);
+pub struct Code<H: 'static, A = ()>(pub(crate) Program<H>, PhantomData<fn(A)>);
 
 impl<H, A> Code<H, A> {
-    pub(crate) const fn program(&self) -> &Program<H> {
+    /// Its bytecode.
+    pub const fn program(&self) -> &Program<H> {
         &self.0
     }
 }
 
 /// Bytecode and all that it refers to.
+#[repr(C)]
 pub struct Program<H: 'static> {
     /// The instructions.
     pub words: &'static [u32],
@@ -37,17 +45,30 @@ pub struct Program<H: 'static> {
     pub natives: &'static [NativeFn<H>],
     /// Whatever else it names that does not fit a register.
     pub links: &'static [Link<H>],
-    /// Stands for the script in a state hash, where its address cannot.
-    pub fingerprint: u32,
     /// Where it was written.
-    pub source: &'static Source,
+    pub source: Source,
+    /// Whether it has classic commands, and so their [frame](crate::bytecode::frame).
+    pub is_classic: bool,
 }
 
 impl<H> Program<H> {
-    pub(crate) fn script(&self, link: usize) -> Option<&'static Self> {
-        match self.links.get(link)? {
+    #[inline]
+    pub(crate) fn link(&self, index: u32) -> Option<Link<H>> {
+        Some(self.links.get(index as usize)?.resolved())
+    }
+
+    #[inline]
+    pub(crate) fn script(&self, link: u32) -> Option<&'static Self> {
+        match self.link(link)? {
             Link::Script(program) => Some(program),
-            Link::Text(_) => None,
+            _ => None,
+        }
+    }
+
+    pub(crate) fn text(&self, link: u32) -> Option<&str> {
+        match self.link(link)? {
+            Link::Text(text) => Some(text),
+            _ => None,
         }
     }
 }
@@ -58,34 +79,60 @@ pub enum Link<H: 'static> {
     Script(&'static Program<H>),
     /// A string literal.
     Text(&'static str),
+    /// A constant table.
+    Table(&'static [u32]),
+    /// A classic array.
+    Data(&'static Data<H>),
+    /// One of the others. Scripts that are compiled at run time name each other in this way.
+    Late(&'static (dyn Fn() -> Self + Sync)),
 }
 
-/// What an error report says of a script.
-pub struct Source {
-    /// The script's name.
-    pub name: &'static str,
-    /// The file that it is in.
-    pub file: &'static str,
-    /// The word index at which each statement starts, in rising order, and its line.
-    pub lines: &'static [(u16, u32)],
-}
-
-impl Source {
-    pub(crate) fn place(&self, position: u16) -> Place<'_> {
-        let statement = self.lines.iter().rfind(|(start, _)| *start <= position);
-        Place {
-            script: self.name,
-            file: self.file,
-            line: statement.map_or(0, |&(_, line)| line),
+impl<H> Link<H> {
+    #[inline]
+    pub(crate) fn resolved(self) -> Self {
+        match self {
+            Self::Late(link) => link(),
+            _ => self,
         }
     }
+}
+
+impl<H> Clone for Link<H> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<H> Copy for Link<H> {}
+
+/// What `evt!` makes of `data name = [..];`: the first contents of a classic array.
+pub struct Data<H: 'static>(#[doc(hidden)] pub &'static [Item<H>]);
+
+impl<H> Data<H> {
+    #[doc(hidden)]
+    pub const fn link(&'static self) -> Link<H> {
+        Link::Data(self)
+    }
+}
+
+/// One word of [`Data`].
+pub enum Item<H: 'static> {
+    /// An integer or a float.
+    Number {
+        /// Its bits.
+        word: u32,
+        /// Which.
+        is_float: bool,
+    },
+    /// A pointer to a script or to data.
+    Link(Link<H>),
 }
 
 /// A checked handle to a script that takes the tuple `A`. It is safe to keep for any length of
 /// time: once the script's overlay is gone, starting it is an error.
 pub struct ScriptHandle<H: 'static, A = ()> {
-    program: Resident<Program<H>>,
-    fingerprint: u32,
+    pub(crate) program: Resident<Program<H>>,
+    source: Source,
     arguments: PhantomData<fn(A)>,
 }
 
@@ -94,32 +141,25 @@ impl<H, A> ScriptHandle<H, A> {
     pub(crate) fn within<T>(referrer: &Resident<T>, program: &'static Program<H>) -> Self {
         Self {
             program: referrer.beside(program),
-            fingerprint: program.fingerprint,
+            source: program.source,
             arguments: PhantomData,
         }
     }
 
-    /// The script's name, unless its overlay is gone.
-    pub fn name<'a>(&self, overlays: &'a Overlays) -> Option<&'a str> {
-        Some(self.program(overlays)?.source.name)
+    /// Where the script was written.
+    pub fn source(&self) -> Source {
+        self.source
     }
+}
 
-    #[inline]
-    pub(crate) fn program<'a>(&self, overlays: &'a Overlays) -> Option<&'a Program<H>> {
-        self.program.get(overlays)
-    }
-
-    /// A handle to a script that this one links to.
-    pub(crate) fn linked<B>(&self, program: &'static Program<H>) -> ScriptHandle<H, B> {
-        ScriptHandle::within(&self.program, program)
-    }
-
-    pub(crate) fn untyped(self) -> ScriptHandle<H> {
-        ScriptHandle {
-            program: self.program,
-            fingerprint: self.fingerprint,
+impl<H> ScriptHandle<H> {
+    /// A handle to a program without parameters that was compiled at run time.
+    pub fn of(program: Resident<Program<H>>, overlays: &crate::Overlays) -> Option<Self> {
+        Some(Self {
+            program,
+            source: program.get(overlays)?.source,
             arguments: PhantomData,
-        }
+        })
     }
 }
 
@@ -133,6 +173,6 @@ impl<H, A> Copy for ScriptHandle<H, A> {}
 
 impl<H, A> Hash for ScriptHandle<H, A> {
     fn hash<S: Hasher>(&self, state: &mut S) {
-        (self.program, self.fingerprint).hash(state);
+        (self.program, self.source).hash(state);
     }
 }

@@ -1,122 +1,158 @@
-//! What one running script carries, and how it reads its operands.
+//! What one running script carries.
 
 use core::hash::{Hash, Hasher};
+use core::slice::Iter;
 
-use crate::ScriptHandle;
-use crate::bytecode::{REGISTERS, WIDE, ZERO, field};
+use crate::bytecode::{REGISTERS, argument};
+use crate::script::Program;
+use crate::{Owner, Resident, ScriptId, Site, Source};
 
 /// Words of state that a blocking native can keep.
 pub const STATE_WORDS: usize = 8;
 
-/// Passes of loops, and repeats of natives, that a script may make without yielding. Code that
-/// does neither is as finite as the script, so it runs uncounted.
+/// Passes of loops, classic `Jump`s and repeats of natives that a script may make without
+/// yielding. Code that makes none is as finite as the script, so it runs uncounted.
 pub const STEP_BUDGET: u32 = 10_000;
 
-/// What every turn touches comes first, so that a short one reads few cache lines.
+/// How a script depends on the one that started it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Tie {
+    /// Not at all.
+    Free,
+    /// It ends when its parent does. So do all that follow.
+    Child,
+    /// Its parent is waiting for it to end.
+    Awaited,
+    /// Its parent is waiting for its results, which it has yet to give.
+    Asked,
+    /// Its parent is waiting to get its classic frame back.
+    Framed,
+}
+
+/// The order of the fields puts all that a short turn touches in two cache lines.
 #[repr(C, align(16))]
 pub(crate) struct Thread<H: 'static> {
-    pub script: ScriptHandle<H>,
-    /// The word index of the next instruction.
+    pub id: ScriptId,
+    pub parent: ScriptId,
+    pub source: Source,
+    /// The script that started it, or its own if the host did.
+    pub starter: Source,
+
+    /// The instruction of `starter` that did.
+    pub started_at: u16,
+    /// Where its `finally` block is, or zero.
+    pub finally: u16,
+    pub owner: Owner,
+    pub priority: u8,
+    pub group: u8,
+    pub tie: Tie,
+    /// How many scripts end when this one does.
+    pub children: u8,
+    /// The register of its parent that its results go to.
+    pub answer_to: u8,
+
+    pub program: Resident<Program<H>>,
+    /// The index of the next word.
     pub position: u16,
-    /// Whether that instruction is a call that has begun, so that `state` is its own.
+    /// Whether a native has blocked, so that `state` is its own.
     pub in_call: bool,
     pub registers: Registers,
+
     pub state: [u32; STATE_WORDS],
+    /// Turns for each tick, and the part of a turn that is owed. Only a scaled script has them.
+    pub time: [f32; 2],
 }
 
 impl<H> Thread<H> {
-    #[cold]
-    pub fn new(script: ScriptHandle<H>) -> Self {
-        Self {
-            script,
-            position: 0,
-            in_call: false,
-            registers: Registers::ZEROED,
-            state: [0; STATE_WORDS],
+    /// The instruction that it last ran.
+    pub fn site(&self) -> Site {
+        Site {
+            source: self.source,
+            position: self.position.saturating_sub(1),
         }
-    }
-
-    /// Scripts write a register before they read it, so the others are left: clearing them would
-    /// pull the whole record through the cache.
-    pub fn restart(&mut self, script: ScriptHandle<H>, position: u16, arguments: &[u32]) {
-        (self.script, self.position, self.in_call) = (script, position, false);
-        self.registers.begin_with(arguments);
     }
 }
 
 impl<H> Hash for Thread<H> {
     fn hash<S: Hasher>(&self, hasher: &mut S) {
-        (self.script, u32::from(self.position), self.in_call).hash(hasher);
-        for word in self.registers.0.iter().chain(&self.state) {
-            word.hash(hasher);
-        }
+        (
+            self.id,
+            self.parent,
+            self.source,
+            self.finally,
+            self.owner,
+            self.priority,
+            self.group,
+        )
+            .hash(hasher);
+        (
+            self.tie,
+            self.answer_to,
+            self.program,
+            self.position,
+            self.in_call,
+        )
+            .hash(hasher);
+        let time = self.time.map(f32::to_bits);
+        self.registers
+            .0
+            .iter()
+            .chain(&self.state)
+            .chain(&time)
+            .for_each(|word| word.hash(hasher));
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Registers(pub [u32; REGISTERS]);
+/// A script's registers. They start as what the slot's last script left: the compiler lets a script
+/// read none that it has not written.
+pub struct Registers(pub [u32; REGISTERS]);
 
 impl Registers {
-    pub const ZEROED: Self = Self([0; REGISTERS]);
-
-    /// Sets the first registers. For so few words this is far cheaper than a call of `memcpy`.
+    /// The register that a byte of an instruction names. Every byte names one.
     #[inline(always)]
-    pub fn begin_with(&mut self, values: &[u32]) {
-        for (register, &value) in values.iter().enumerate() {
-            *self.at(register as u8) = value;
-        }
+    pub fn at(&mut self, field: u8) -> &mut u32 {
+        &mut self.0[usize::from(field / 4)]
     }
 
-    // Masking the index costs nothing beyond taking it from the instruction.
+    /// The register `later` places after that one.
     #[inline(always)]
-    pub fn at(&mut self, register: u8) -> &mut u32 {
-        &mut self.0[usize::from(register) % REGISTERS]
+    pub fn after(&mut self, field: u8, later: u32) -> &mut u32 {
+        self.at(field.wrapping_add((later as u8).wrapping_mul(4)))
     }
 }
 
-/// A position in bytecode. Reading past the end gives `None`.
-#[derive(Clone, Copy)]
-pub(crate) struct Cursor<'a> {
-    pub words: &'a [u32],
-    pub position: usize,
-}
-
-impl Cursor<'_> {
-    #[inline(always)]
-    pub fn word(&mut self) -> Option<u32> {
-        let word = *self.words.get(self.position)?;
-        self.position += 1;
-        Some(word)
-    }
-
-    #[inline(always)]
-    pub fn operand(&mut self, operand: u8, registers: &Registers) -> Option<u32> {
-        match registers.0.get(usize::from(operand)) {
-            Some(&register) => Some(register),
-            None if operand == WIDE => self.word(),
-            None => Some(u32::from(operand).wrapping_sub(ZERO.into())),
-        }
-    }
-}
-
-/// Reads the arguments that follow an instruction.
+/// Reads the [arguments](argument) that follow an instruction.
 pub(crate) struct Arguments<'a> {
-    pub cursor: Cursor<'a>,
+    words: Iter<'a, u32>,
     packed: u32,
+    read: usize,
 }
 
 impl<'a> Arguments<'a> {
-    pub fn new(cursor: Cursor<'a>) -> Self {
-        Self { cursor, packed: 0 }
+    #[inline(always)]
+    pub fn new(words: &'a [u32]) -> Self {
+        Self {
+            words: words.iter(),
+            packed: 0,
+            read: 0,
+        }
     }
 
-    /// Argument number `index`. Each must be read once, in order.
     #[inline(always)]
-    pub fn read(&mut self, index: usize, registers: &Registers) -> Option<u32> {
-        if index.is_multiple_of(4) {
-            self.packed = self.cursor.word()?;
+    pub fn next(&mut self, registers: &mut Registers) -> Option<u32> {
+        if self.read.is_multiple_of(4) {
+            self.packed = *self.words.next()?;
         }
-        self.cursor
-            .operand(field(self.packed, index % 4), registers)
+        let byte = (self.packed >> (self.read % 4 * 8)) as u8;
+        self.read += 1;
+        if byte.is_multiple_of(4) {
+            return Some(*registers.at(byte));
+        }
+        core::hint::cold_path();
+        match byte {
+            argument::WIDE => self.words.next().copied(),
+            argument::NONE => None,
+            _ => Some((byte as i8 >> 1) as u32),
+        }
     }
 }

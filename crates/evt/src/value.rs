@@ -21,6 +21,16 @@ impl Value for f32 {
     const IS_FLOAT: bool = true;
 }
 
+/// A [`Value`] that scripts can compare with `<` and match by range, such as the story's progress.
+///
+/// The order is that of its number, so an enum's is that of its variants.
+#[diagnostic::on_unimplemented(message = "a `{Self}` has no order")]
+pub trait Ordered: Value {}
+
+impl Ordered for i32 {}
+impl Ordered for f32 {}
+impl Ordered for Ticks {}
+
 /// A length of time, written `30.ticks()` or `0.5.secs()` in a script.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, IntoBytes, FromBytes,
@@ -29,9 +39,12 @@ impl Value for f32 {
 pub struct Ticks(pub u32);
 
 impl Ticks {
-    /// `None` if `count` is negative.
+    /// The longest that a script can wait: 77 hours at 60 ticks a second.
+    pub const MAX: Self = Self((1 << 24) - 1);
+
+    /// `None` if `count` is negative or too many.
     pub(crate) const fn from_count(count: i32) -> Option<Self> {
-        if count < 0 {
+        if count as u32 > Self::MAX.0 {
             None
         } else {
             Some(Self(count as u32))
@@ -39,9 +52,9 @@ impl Ticks {
     }
 
     /// The nearest number of ticks, or `None` if that is negative or too many to count.
-    pub(crate) const fn from_seconds(seconds: f32, rate: u32) -> Option<Self> {
+    pub const fn from_seconds(seconds: f32, rate: u32) -> Option<Self> {
         let ticks = seconds * rate as f32 + 0.5;
-        if seconds >= 0.0 && ticks < i32::MAX as f32 {
+        if seconds >= 0.0 && ticks < Self::MAX.0 as f32 {
             Some(Self(ticks as i32 as u32))
         } else {
             None
@@ -49,13 +62,15 @@ impl Ticks {
     }
 }
 
-/// The register that holds `value`.
-pub(crate) const fn to_word<T: Value>(value: T) -> u32 {
+/// The register that holds `value`, unless it is a float that is not finite.
+#[inline(always)]
+pub(crate) const fn to_word<T: Value>(value: T) -> Option<u32> {
     wrapped_to_word::<T, T>(value)
 }
 
 /// The register that holds the `V` which `value` is or wraps.
-pub(crate) const fn wrapped_to_word<T: Copy + IntoBytes, V: Value>(value: T) -> u32 {
+#[inline(always)]
+pub(crate) const fn wrapped_to_word<T: Copy + IntoBytes, V: Value>(value: T) -> Option<u32> {
     const {
         assert!(
             size_of::<T>() == align_of::<T>() && size_of::<T>() <= 4,
@@ -72,7 +87,11 @@ pub(crate) const fn wrapped_to_word<T: Copy + IntoBytes, V: Value>(value: T) -> 
             _ => *value.cast::<u32>(),
         }
     };
-    if V::IS_FLOAT { portable(word) } else { word }
+    if V::IS_FLOAT {
+        portable(word)
+    } else {
+        Some(word)
+    }
 }
 
 /// The value in a register, or `None` if it holds no `T`.
@@ -85,19 +104,16 @@ pub(crate) fn from_word<T: Value>(word: u32) -> Option<T> {
     }
 }
 
-/// Gives a float the same bits on every target: the console flushes denormals to zero, and each
-/// processor has its own NaN.
-#[inline]
-const fn portable(float: u32) -> u32 {
-    const SIGN: u32 = 1 << 31;
-    const NAN: u32 = 0x7FC0_0000;
-    let magnitude = float & !SIGN;
-    if magnitude < f32::MIN_POSITIVE.to_bits() {
-        float & SIGN
-    } else if magnitude > f32::INFINITY.to_bits() {
-        NAN
+/// A finite float, with the same bits on every target: the console flushes denormals to zero.
+#[inline(always)]
+const fn portable(float: u32) -> Option<u32> {
+    // Adding one to the exponent leaves its top seven bits clear only if it was all ones or zeros.
+    if float.wrapping_add(1 << 23) << 1 >> 25 != 0 {
+        Some(float)
+    } else if float & 1 << 23 == 0 {
+        Some(float & 1 << 31)
     } else {
-        float
+        None
     }
 }
 
@@ -123,7 +139,8 @@ impl<T: Value> State for T {
     const WORDS: usize = 1;
 
     fn store(self, words: &mut [u32]) {
-        words[0] = to_word(self);
+        // A float that is not finite is kept as zero: each processor has its own NaN.
+        words[0] = to_word(self).unwrap_or(0);
     }
 
     fn load(words: &[u32]) -> Option<Self> {

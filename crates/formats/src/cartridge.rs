@@ -1,4 +1,4 @@
-//! Where things are in a ROM: header and boot code, [`Directory`], program, payload, attachment.
+//! Where things are in a ROM: header and boot code, [`Directory`], program, sources, payload, attachment.
 
 use zerocopy::big_endian::U32;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
@@ -21,6 +21,8 @@ pub struct Directory {
     pub payload: Span,
     /// What a tool has added to a copy of the finished ROM, such as a replay. Empty if nothing.
     pub attachment: Span,
+    /// The names and line tables of scripts.
+    pub sources: Span,
 }
 
 impl Directory {

@@ -3,6 +3,7 @@
 mod native;
 mod overlay;
 mod state;
+mod value;
 
 use proc_macro::TokenStream;
 
@@ -37,6 +38,14 @@ pub fn overlay(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_derive(State)]
 pub fn state(item: TokenStream) -> TokenStream {
     finish(state::expand(item.into()))
+}
+
+/// Lets scripts and variables hold a field-less enum, compare it, and match it by range.
+///
+/// The order is that of its variants, so a story's steps are one. A variable starts as the first.
+#[proc_macro_attribute]
+pub fn value(options: TokenStream, item: TokenStream) -> TokenStream {
+    finish(value::expand(options.into(), item.into()))
 }
 
 fn finish(output: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

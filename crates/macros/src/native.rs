@@ -32,14 +32,14 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         let value = format_ident!("__value_{position}", span = span);
         match source(ty) {
             Source::Script => {
-                let index = signature.len();
                 // The name appears in rustc's error for a missing argument.
                 let label = match &**pat {
                     Pat::Ident(pattern) => &pattern.ident,
                     _ => &value,
                 };
                 signature.push(quote!(#label: ::diorama::evt::assemble::Type<#ty>));
-                reads.push(quote_spanned!(span=> let #value = __call.argument::<#ty>(#index)?;));
+                let read = quote_spanned!(span=> <#ty as ::diorama::evt::Argument<'_, #host_type>>::read(&mut __call));
+                reads.push(or_refuse(quote!(#value), read));
                 passed.push(quote!(#value));
             }
             Source::State if keep.is_some() => {
@@ -47,11 +47,14 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
                 return Err(Error::new_spanned(ty, message));
             }
             Source::State => {
-                reads.push(quote_spanned!(span=> let mut #value = __call.state()?;));
+                reads.push(or_refuse(
+                    quote!(mut #value),
+                    quote_spanned!(span=> __call.state()),
+                ));
                 passed.push(quote!(&mut #value));
-                keep = Some(quote_spanned!(span=> __call.keep(#value);));
+                keep = Some(quote_spanned!(span=> __call.keep(#value, __step);));
             }
-            Source::Caller => passed.push(quote_spanned!(span=> __call.caller())),
+            Source::Caller => passed.push(quote_spanned!(span=> &__call.caller())),
         }
     }
     let outcome = match &sig.output {
@@ -74,16 +77,31 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
                 #evt::assemble::Type::ANY
             }
 
-            fn enter(__host: &mut #host_type, __call: &mut #evt::Call<'_, #host_type>)
-                -> ::core::option::Option<#evt::Status>
-            {
+            fn enter(
+                __host: &mut #host_type,
+                __frame: #evt::Frame<'_, #host_type>,
+                __message: &mut #evt::Message,
+                __arguments: &[u32],
+                __results: u8,
+            ) -> #evt::Step {
+                let mut __call = #evt::Call::new(__frame, __arguments);
                 #(#reads)*
                 let __outcome = #name(__host, #(#passed),*);
+                let __step = __call.complete(#text, __outcome, __message, __results);
                 #keep
-                ::core::option::Option::Some(__call.complete(__host, #text, __outcome))
+                __step
             }
         }
     })
+}
+
+/// Binds what `read` gives, or refuses the call.
+fn or_refuse(pattern: TokenStream, read: TokenStream) -> TokenStream {
+    quote! {
+        let ::core::option::Option::Some(#pattern) = #read else {
+            return ::diorama::evt::Step::BadArgument;
+        };
+    }
 }
 
 /// The host's type, and the other parameters.

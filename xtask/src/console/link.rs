@@ -25,6 +25,8 @@ pub struct Program {
     pub core: Image,
     /// The overlays, in the order in which they were named.
     pub overlays: Vec<Image>,
+    /// The names and line tables of its scripts, which stay in the cartridge.
+    pub sources: Vec<u8>,
     /// How much of the console it takes.
     pub memory: Memory,
 }
@@ -119,6 +121,11 @@ pub fn link(object: &[u8], overlays: &[String]) -> Result<Program> {
     };
     Ok(Program {
         entry: elf.entry() as u32,
+        sources: elf
+            .section_by_name(".sources")
+            .context("the linked program has no `.sources`")?
+            .data()?
+            .to_vec(),
         elf: bytes,
         core,
         overlays,

@@ -65,6 +65,7 @@ pub fn pack(program: &Program, title: &str, payload: &[u8]) -> Result<Rom> {
     let directory_end = Directory::OFFSET as usize + size_of::<Directory>();
     bytes.resize(directory_end.next_multiple_of(PROGRAM_ALIGNMENT), 0);
     append(&mut bytes, &core_elf(program))?;
+    directory(&mut bytes)?.sources = append(&mut bytes, &program.sources)?;
     directory(&mut bytes)?.payload = append(&mut bytes, payload)?;
     Ok(Rom {
         bytes,

@@ -96,8 +96,8 @@ impl Section {
     fn read<'a>(elf: &Elf<'a>, section: &impl ObjectSection<'a>) -> Result<Self> {
         let name = section.name()?;
         let content = match section.kind() {
-            // These are numbers for the log, and the linker script keeps them off the console.
-            _ if name.starts_with(".defmt") => return Ok(Self::default()),
+            // The linker script keeps the log's strings and the scripts' lines out of memory.
+            _ if name.starts_with(".defmt") || name == ".sources" => return Ok(Self::default()),
             SectionKind::Text => Content::Code,
             SectionKind::ReadOnlyData | SectionKind::ReadOnlyString => Content::Constant,
             SectionKind::Data | SectionKind::UninitializedData => Content::Writable,

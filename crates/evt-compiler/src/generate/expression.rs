@@ -1,155 +1,143 @@
-//! Expressions and calls to bytecode.
+//! Expressions that give a value.
 
-use diorama_evt::bytecode::{Op, WIDE, instruction, small};
+use diorama_evt::bytecode::Op;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
-use syn::{Error, Path, Result};
+use syn::{Error, Result};
 
 use super::Generator;
-use super::listing::{Link, Rule, Witness, Word};
-use crate::syntax::{Binary, Call, Expression, ExpressionKind, Unary, span_of};
+use super::place::{Place, is_constant};
+use crate::listing::{Link, Rule, Witness, Word};
+use crate::steps::{Operand, Register, Step, Typed};
+use crate::syntax::{Binary, Expression, ExpressionKind, Literal, Unary};
 
-const LINKS: &str = "scripts and strings";
+/// Where a value is, and what stands for its type.
+pub type Lowered = (Operand, Witness);
 
-/// Where an instruction finds a value.
+/// Where the result of an operation goes.
 #[derive(Clone, Copy)]
-pub enum Operand {
-    Register(u8),
-    Small(u8),
-    Wide(Word),
-}
-
-impl Operand {
-    fn known(word: u32) -> Self {
-        small(word as i32).map_or(Self::Wide(Word::Known(word)), Self::Small)
-    }
-
-    fn byte(self) -> u8 {
-        match self {
-            Self::Register(byte) | Self::Small(byte) => byte,
-            Self::Wide(_) => WIDE,
-        }
-    }
-
-    fn word(self) -> Option<Word> {
-        match self {
-            Self::Wide(word) => Some(word),
-            _ => None,
-        }
-    }
+pub struct Destination {
+    into: Option<Register>,
+    /// How many temporaries were in use before its operands.
+    temporaries: u8,
+    pub span: Span,
 }
 
 impl Generator {
     /// Puts the value of `expression` in `register`, which changes only at the very end.
-    pub(super) fn evaluate(&mut self, expression: &Expression, register: u8) -> Result<Witness> {
+    pub(super) fn evaluate(
+        &mut self,
+        expression: &Expression,
+        register: Register,
+    ) -> Result<Witness> {
+        let in_use = self.temporaries;
         let (operand, witness) = self.lower(expression, Some(register))?;
         self.copy(operand, register);
+        self.temporaries = in_use;
         Ok(witness)
     }
 
-    pub(super) fn operand(&mut self, expression: &Expression) -> Result<(Operand, Witness)> {
+    pub(super) fn operand(&mut self, expression: &Expression) -> Result<Lowered> {
         self.lower(expression, None)
     }
 
-    pub(super) fn register(&mut self, expression: &Expression) -> Result<(u8, Witness)> {
+    pub(super) fn register(&mut self, expression: &Expression) -> Result<(Register, Witness)> {
         let (operand, witness) = self.operand(expression)?;
-        let register = match operand {
-            Operand::Register(register) => register,
-            _ => self.temporary(expression.span)?,
-        };
-        self.copy(operand, register);
-        Ok((register, witness))
+        Ok((self.in_register(operand, expression.span)?, witness))
     }
 
-    fn copy(&mut self, operand: Operand, register: u8) {
-        if !matches!(operand, Operand::Register(source) if source == register) {
-            self.operate(Op::Set, None, register, 0, operand);
+    pub(super) fn in_register(&mut self, operand: Operand, span: Span) -> Result<Register> {
+        let register = match operand {
+            Operand::Register(register) => register,
+            _ => self.temporary(span)?,
+        };
+        self.copy(operand, register);
+        Ok(register)
+    }
+
+    pub(super) fn destination_for(&self, into: Option<Register>, span: Span) -> Destination {
+        Destination {
+            into,
+            temporaries: self.temporaries,
+            span,
         }
     }
 
-    /// Emits an instruction, whose integer or float form follows `by`.
-    pub(super) fn operate(&mut self, op: Op, by: Option<Witness>, d: u8, a: u8, b: Operand) {
-        let word = instruction(op, d, a, b.byte());
-        let word = by.map_or(Word::Known(word), |witness| Word::Typed(word, witness));
-        self.listing.words.push(word);
-        self.listing.words.extend(b.word());
+    /// Frees the temporaries of an operation's operands, and gives the register for its result.
+    pub(super) fn settle(&mut self, result: Destination) -> Result<Register> {
+        self.temporaries = result.temporaries;
+        result.into.map_or_else(|| self.temporary(result.span), Ok)
+    }
+
+    pub(super) fn link(&mut self, tokens: &impl ToTokens, link: Link) -> Result<u8> {
+        self.listing
+            .links
+            .index(tokens, link, "scripts, strings and tables")
     }
 
     /// Emits what `expression` needs, and says where its value is. A value that has to be worked
     /// out goes to `into`, or else to a temporary.
-    fn lower(&mut self, expression: &Expression, into: Option<u8>) -> Result<(Operand, Witness)> {
+    pub(super) fn lower(
+        &mut self,
+        expression: &Expression,
+        into: Option<Register>,
+    ) -> Result<Lowered> {
         let span = expression.span;
-        let result = Destination {
-            into,
-            temporaries: self.temporaries,
-            span,
-        };
-        let mut constant = |value, word| Ok(self.constant(value, word, span));
+        let result = self.destination_for(into, span);
+        match self.place(expression)? {
+            Some((Place::Register(register), witness)) => {
+                return Ok((Operand::Register(register), witness));
+            }
+            Some((place, witness)) => {
+                let register = self.settle(result)?;
+                self.load(place, register);
+                return Ok((Operand::Register(register), witness));
+            }
+            None => {}
+        }
         match &expression.kind {
-            ExpressionKind::Int(value) => constant(quote!(#value), Some(*value as u32)),
-            ExpressionKind::Bool(value) => constant(quote!(#value), Some(u32::from(*value))),
-            ExpressionKind::Float(value) => constant(quote!(#value), None),
-            ExpressionKind::Rust(block) => constant(block.clone(), None),
-            ExpressionKind::Path(path) => self.path(path),
+            ExpressionKind::Literal(literal) => Ok((
+                Operand::Known(literal.word()),
+                self.check(Rule::Literal(*literal), [], span),
+            )),
+            ExpressionKind::Rust(block) => Ok(self.constant(block.clone(), span)),
+            ExpressionKind::Path(path) if is_constant(path) => {
+                Ok(self.constant(path.to_token_stream(), span))
+            }
+            ExpressionKind::Path(script) => {
+                let link = self.link(script, Link::Item(script.clone()))?;
+                Ok((
+                    Operand::Known(link.into()),
+                    self.check(Rule::Handle(script.clone()), [], span),
+                ))
+            }
             ExpressionKind::Text(text) => {
-                let link = self
-                    .listing
-                    .links
-                    .index(text, Link::Text(text.clone()), LINKS)?;
-                Ok((Operand::known(link.into()), self.any(quote!(&str), span)))
+                let link = self.link(text, Link::Text(text.clone()))?;
+                Ok((Operand::Known(link.into()), self.any(quote!(&str), span)))
             }
-            ExpressionKind::Call(call) => {
-                let register = into.map_or_else(|| self.temporary(span), Ok)?;
-                Ok((Operand::Register(register), self.call(call, register)?))
-            }
+            ExpressionKind::Call(call) => self.call(call, result),
+            ExpressionKind::Spawn(call) => self.start(Op::Exec, call, result),
+            ExpressionKind::Await(awaited) => self.wait_for(awaited, Op::ExecAsk, result),
             ExpressionKind::Unary(operator, operand) => self.unary(*operator, operand, result),
             ExpressionKind::Binary(operator, left, right) => {
-                self.binary(*operator, left, right, result)
+                match without_jumps(*operator, right) {
+                    Some(operator) => self.binary(operator, left, right, result),
+                    None => self.truth(expression, result),
+                }
+            }
+            ExpressionKind::In(..) => self.truth(expression, result),
+            ExpressionKind::Array(_) | ExpressionKind::Repeat(..) | ExpressionKind::Index(..) => {
+                Err(Error::new(
+                    span,
+                    "an array can only be the whole of a `let`, or an argument of a native",
+                ))
             }
         }
     }
 
-    /// The Rust expression `value`, whose `word` is known already if it is a plain literal.
-    fn constant(
-        &mut self,
-        value: TokenStream,
-        word: Option<u32>,
-        span: Span,
-    ) -> (Operand, Witness) {
-        let witness = self.check(Rule::Constant(value), Vec::new(), span);
-        let wide = Operand::Wide(Word::Constant(witness));
-        (word.map_or(wide, Operand::known), witness)
-    }
-
-    /// A local, a constant or a script.
-    fn path(&mut self, path: &Path) -> Result<(Operand, Witness)> {
-        let span = span_of(path);
-        if let Some(register) = path.get_ident().and_then(|name| self.local(name)) {
-            let witness = Witness {
-                span,
-                ..self.locals[register].witness
-            };
-            return Ok((Operand::Register(register as u8), witness));
-        }
-        if is_constant(path) {
-            return Ok(self.constant(path.to_token_stream(), None, span));
-        }
-        let link = self.link(path)?;
-        let witness = self.check(Rule::Handle(path.clone()), Vec::new(), span);
-        Ok((Operand::known(link.into()), witness))
-    }
-
-    fn link(&mut self, script: &Path) -> Result<u8> {
-        self.listing
-            .links
-            .index(script, Link::Script(script.clone()), LINKS)
-    }
-
-    /// Frees the temporaries of an operation's operands, and gives the register for its result.
-    fn settle(&mut self, result: Destination) -> Result<u8> {
-        self.temporaries = result.temporaries;
-        result.into.map_or_else(|| self.temporary(result.span), Ok)
+    fn constant(&mut self, value: TokenStream, span: Span) -> Lowered {
+        let witness = self.check(Rule::Constant(value), [], span);
+        (Operand::Late(Word::Constant(witness)), witness)
     }
 
     fn unary(
@@ -157,30 +145,71 @@ impl Generator {
         operator: Unary,
         operand: &Expression,
         result: Destination,
-    ) -> Result<(Operand, Witness)> {
+    ) -> Result<Lowered> {
         let span = result.span;
-        let (b, found) = self.operand(operand)?;
-        let (op, by, rule) = match operator {
-            Unary::Ticks => (Op::Ticks, None, Rule::Builtin("ticks")),
-            Unary::Secs => (Op::Secs, Some(found), Rule::Secs),
-            Unary::ToInt => (Op::ToInt, None, Rule::Builtin("to_int")),
-            Unary::ToFloat => (Op::ToFloat, None, Rule::Builtin("to_float")),
-            Unary::Negate => (Op::Neg, Some(found), Rule::Builtin("negation")),
-            Unary::Not => (Op::Not, None, Rule::Builtin("not")),
-        };
-        let witness = self.check(rule, vec![found], span);
-        match (operator, b) {
-            // rustc works out a constant duration, and refuses a negative one.
-            (Unary::Ticks, Operand::Small(_)) => Ok((b, witness)),
-            (Unary::Ticks | Unary::Secs, Operand::Small(_) | Operand::Wide(_)) => {
-                Ok((Operand::Wide(Word::Constant(witness)), witness))
-            }
-            _ => {
-                let d = self.settle(result)?;
-                self.operate(op, by, d, 0, b);
-                Ok((Operand::Register(d), witness))
-            }
+        if let Unary::Length = operator {
+            let array = self.array(operand)?;
+            return Ok((
+                self.length(&array, span),
+                self.check(Rule::Integer, [], span),
+            ));
         }
+        let (value, found) = self.operand(operand)?;
+        let rule = match operator {
+            Unary::Secs => Rule::Secs,
+            Unary::Ticks => Rule::Builtin("ticks"),
+            Unary::ToInt => Rule::Builtin("to_int"),
+            Unary::ToFloat => Rule::Builtin("to_float"),
+            Unary::Negate => Rule::Builtin("negation"),
+            Unary::Not | Unary::Length => Rule::Builtin("not"),
+        };
+        let witness = self.check(rule, [found], span);
+        match (operator, value) {
+            // rustc works out a constant duration, and refuses a negative one.
+            (Unary::Ticks, Operand::Known(_)) => return Ok((value, witness)),
+            (Unary::Ticks | Unary::Secs, Operand::Known(_) | Operand::Late(_)) => {
+                return Ok((Operand::Late(Word::Constant(witness)), witness));
+            }
+            _ => {}
+        }
+        let source = self.in_register(value, span)?;
+        let d = self.settle(result)?;
+        let b = Operand::Register(source);
+        match operator {
+            Unary::Ticks => self.compute(Op::Ticks, d, 0, b),
+            Unary::ToFloat => self.compute(Op::ToFloat, d, 0, b),
+            Unary::ToInt => self.convert(false, found, d, source),
+            Unary::Secs => {
+                self.convert(true, found, d, source);
+                self.compute(Op::Secs, d, 0, Operand::Register(d));
+            }
+            Unary::Negate => {
+                let minus_one = Word::Either(found, -1_i32 as u32, (-1_f32).to_bits());
+                self.compute(
+                    Typed(Op::Mul, Some((Op::MulF, found))),
+                    d,
+                    source,
+                    Operand::Late(minus_one),
+                );
+            }
+            Unary::Not | Unary::Length => self.compute(Op::SetEq, d, source, Operand::Known(0)),
+        }
+        Ok((Operand::Register(d), witness))
+    }
+
+    /// Makes `d` a float or an integer from `source`, whichever that is.
+    pub(super) fn convert(&mut self, to_float: bool, from: Witness, d: Register, source: Register) {
+        let (of_integer, of_float) = if to_float {
+            (Op::ToFloat, Op::Set)
+        } else {
+            (Op::Set, Op::ToInt)
+        };
+        self.compute(
+            Typed(of_integer, Some((of_float, from))),
+            d,
+            0,
+            Operand::Register(source),
+        );
     }
 
     fn binary(
@@ -189,100 +218,57 @@ impl Generator {
         left: &Expression,
         right: &Expression,
         result: Destination,
-    ) -> Result<(Operand, Witness)> {
-        let (op, rule) = match operator {
-            Binary::Arithmetic(op) => (op, "arithmetic"),
-            Binary::Bitwise(op) => (op, "bitwise"),
-            Binary::Equality(op) => (op, "equality"),
-            Binary::Ordering(op) => (op, "ordering"),
-            Binary::Lazy(skip) => return self.lazy(skip, left, right, result.span),
-        };
+    ) -> Result<Lowered> {
         let (a, left) = self.register(left)?;
         let (b, right) = self.operand(right)?;
-        let witness = self.check(Rule::Builtin(rule), vec![left, right], result.span);
-        let by = (!matches!(operator, Binary::Bitwise(_))).then_some(left);
+        let (op, witness) = self.operation(operator, left, right, result.span);
         let d = self.settle(result)?;
-        self.operate(op, by, d, a, b);
+        self.compute(op, d, a, b);
         Ok((Operand::Register(d), witness))
     }
 
-    /// This works in a temporary, as the right side may read the local that is being assigned.
-    fn lazy(
+    /// The one instruction of an operator, and the type of its result.
+    pub(super) fn operation(
         &mut self,
-        skip: Op,
-        left: &Expression,
-        right: &Expression,
+        operator: Binary,
+        left: Witness,
+        right: Witness,
         span: Span,
-    ) -> Result<(Operand, Witness)> {
-        let register = self.temporary(span)?;
-        let in_use = self.temporaries;
-        let left = self.evaluate(left, register)?;
-        let skip = self.forward(skip, register);
-        let right = self.evaluate(right, register)?;
-        self.land([skip], span)?;
-        self.temporaries = in_use;
-        self.require(quote!(bool), left);
-        Ok((
-            Operand::Register(register),
-            self.require(quote!(bool), right),
-        ))
+    ) -> (Typed, Witness) {
+        let (op, rule) = match operator {
+            Binary::Arithmetic(op, float) => (Typed(op, Some((float, left))), "arithmetic"),
+            Binary::Bitwise(op) => (op.into(), "bitwise"),
+            Binary::Equality(Op::IfEq, _) => (Op::SetEq.into(), "equality"),
+            Binary::Equality(..) | Binary::Ordering(..) | Binary::Lazy(_) => {
+                (Op::SetNe.into(), "equality")
+            }
+        };
+        (op, self.builtin(rule, [left, right], span))
     }
 
-    /// Calls a native, and puts any result in `register`.
-    pub(super) fn call(&mut self, call: &Call, register: u8) -> Result<Witness> {
-        let Call { callee, .. } = call;
-        let native = self
-            .listing
-            .natives
-            .index(callee, callee.clone(), "natives")?;
-        let operands = self.invoke(Op::Call, register, native, call)?;
-        Ok(self.check(Rule::Native(callee.clone()), operands, span_of(callee)))
-    }
-
-    pub(super) fn start(&mut self, op: Op, call: &Call) -> Result<()> {
-        let Call { callee, .. } = call;
-        let link = self.link(callee)?;
-        let operands = self.invoke(op, 0, link, call)?;
-        self.check(Rule::Start(callee.clone()), operands, span_of(callee));
-        Ok(())
-    }
-
-    /// Emits an instruction that takes arguments.
-    fn invoke(&mut self, op: Op, d: u8, a: u8, call: &Call) -> Result<Vec<Witness>> {
-        let count = u8::try_from(call.arguments.len())
-            .map_err(|_| Error::new(span_of(&call.callee), "too many arguments"))?;
-        let in_use = self.temporaries;
-        let arguments = call.arguments.iter().map(|argument| self.operand(argument));
-        let (operands, witnesses): (Vec<_>, _) = arguments.collect::<Result<_>>()?;
-        self.temporaries = in_use;
-        self.emit(instruction(op, d, a, count));
-        for four in operands.chunks(4) {
-            self.emit(
-                four.iter()
-                    .rfold(0, |word, next| word << 8 | u32::from(next.byte())),
-            );
-            self.listing
-                .words
-                .extend(four.iter().filter_map(|operand| operand.word()));
-        }
-        Ok(witnesses)
+    /// A condition as a `bool`.
+    fn truth(&mut self, condition: &Expression, result: Destination) -> Result<Lowered> {
+        let (no, done) = (self.label(), self.label());
+        self.jump_if(condition, false, no)?;
+        let d = self.settle(result)?;
+        self.copy(Operand::Known(1), d);
+        self.emit(Step::goto(done));
+        self.land(no);
+        self.copy(Operand::Known(0), d);
+        self.land(done);
+        Ok((Operand::Register(d), self.any(quote!(bool), result.span)))
     }
 }
 
-/// Where the result of an operation goes.
-#[derive(Clone, Copy)]
-struct Destination {
-    into: Option<u8>,
-    /// How many were in use before its operands.
-    temporaries: usize,
-    span: Span,
-}
-
-/// As in Rust, constants and variants have capitals. Scripts are named like functions.
-fn is_constant(path: &Path) -> bool {
-    let name = path
-        .segments
-        .last()
-        .map(|last| last.ident.unraw().to_string());
-    name.is_some_and(|name| name.trim_start_matches('_').starts_with(char::is_uppercase))
+/// The operator, if one instruction gives its value. Equal floats can differ in their bits.
+fn without_jumps(operator: Binary, right: &Expression) -> Option<Binary> {
+    let is_exact = matches!(
+        right.kind,
+        ExpressionKind::Literal(Literal::Int(_) | Literal::Bool(_))
+    );
+    match operator {
+        Binary::Arithmetic(..) | Binary::Bitwise(_) => Some(operator),
+        Binary::Equality(..) => is_exact.then_some(operator),
+        Binary::Ordering(..) | Binary::Lazy(_) => None,
+    }
 }

@@ -1,291 +1,313 @@
-//! A syntax tree to bytecode: locals and statements.
+//! A syntax tree to steps. This file has what all parts share: registers, labels and checks.
 //!
-//! Registers are a stack. Local *n* is register *n*, and temporaries lie above the locals.
+//! Registers are a stack: the classic frame if there is one, then locals, then temporaries.
 
+mod call;
+mod classic;
+mod condition;
 mod expression;
-pub mod listing;
+mod loops;
+mod place;
+mod statement;
 
-use diorama_evt::bytecode::{LOCALS, Op, REGISTERS, instruction, jump};
+use diorama_evt::bytecode::{MAX_RESULTS, Op, REGISTERS, frame};
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
 use syn::{Error, Ident, Result};
 
-use crate::syntax::{Binding, Expression, Script, Statement, StatementKind};
-use listing::{Check, Listing, Rule, Witness, Word};
+use crate::listing::{Check, Listing, Rule, Witness};
+use crate::optimise::optimise;
+use crate::steps::{Label, Operand, Register, Step, Typed, lay_out};
+use crate::syntax::{Binding, Body, Script, StatementKind, parts};
+pub use classic::{data, operand_count as classic_operand_count};
 
 /// As many as `diorama_evt::State` has tuples for.
 const MAX_PARAMETERS: usize = 8;
+/// A call may write all its results from any register that is in use.
+const USABLE_REGISTERS: u8 = (REGISTERS - MAX_RESULTS) as u8;
 
 pub fn script(script: &Script) -> Result<Listing> {
+    let span = script.heading.name.span();
     let mut generator = Generator::default();
-    for (binding, rust_type) in &script.parameters {
-        let span = binding.name.span();
-        if generator.locals.len() == MAX_PARAMETERS {
-            let message = format!("a script can have {MAX_PARAMETERS} parameters at most");
-            return Err(Error::new(span, message));
+    generator.listing.is_classic = has_classic(&script.body);
+    if generator.listing.is_classic {
+        generator.reserve(frame::SIZE, span)?;
+    }
+    generator.line(span);
+    for (index, (binding, rust_type)) in script.parameters.iter().enumerate() {
+        let refuse = |message: &str| Err(Error::new(binding.span, message));
+        if index == MAX_PARAMETERS {
+            return refuse(&format!(
+                "a script can have {MAX_PARAMETERS} parameters at most"
+            ));
+        } else if generator.listing.is_classic {
+            return refuse(
+                "a script with classic commands has no parameters: it inherits `LVar0` and the rest",
+            );
+        } else if binding
+            .name
+            .as_ref()
+            .is_some_and(|name| generator.local(name).is_some())
+        {
+            return refuse("another parameter has this name");
         }
-        if generator.local(&binding.name).is_some() {
-            return Err(Error::new(span, "another parameter has this name"));
-        }
-        let witness = generator.any(rust_type.clone(), span);
+        let witness = generator.any(rust_type.clone(), binding.span);
         generator.declare(binding, witness)?;
     }
+    generator.flow.result = script
+        .result
+        .clone()
+        .map(|rust_type| generator.any(rust_type, span));
+    generator.result_count = script
+        .result
+        .clone()
+        .map_or(0, |rust_type| parts(rust_type).len().min(MAX_RESULTS) as u8);
     generator.body(&script.body)?;
-    generator.emit(instruction(Op::Return, 0, 0, 0));
-    generator.here(script.name.span())?;
+    generator.end_flow(Step::End)?;
+
+    let steps = optimise(generator.steps, generator.labels);
+    if script.result.is_some() && steps.iter().any(|step| matches!(step, Step::End)) {
+        return Err(Error::new(
+            span,
+            "this script can reach its end without a `return` of its result",
+        ));
+    }
+    lay_out(&steps, generator.labels, &mut generator.listing, span)?;
     Ok(generator.listing)
+}
+
+fn has_classic(body: &Body) -> bool {
+    body.iter().any(|statement| {
+        matches!(statement.kind, StatementKind::Classic(_))
+            || statement.kind.bodies().into_iter().any(has_classic)
+    })
 }
 
 #[derive(Default)]
 struct Generator {
     listing: Listing,
+    steps: Vec<Step>,
+    labels: usize,
     locals: Vec<Local>,
+    /// How many locals there have been, to tell them apart.
+    declared: usize,
     /// Temporaries in use.
-    temporaries: usize,
-    /// Locals below this are the innermost `thread`'s copies.
-    copied: usize,
-    /// The loops around here, within the innermost `thread`.
-    loops: Vec<Loop>,
+    temporaries: u8,
+    flow: Flow,
+    /// How many values the script gives.
+    result_count: u8,
+    /// The classic blocks that are open.
+    blocks: Vec<classic::Open>,
+    /// How many of them were opened outside the innermost braces.
+    outer_blocks: usize,
 }
 
+/// Registers that are kept until the end of a block.
+#[derive(Clone)]
 struct Local {
+    number: usize,
+    register: Register,
+    len: u8,
+    /// A loop's own have none.
+    named: Option<Named>,
+}
+
+#[derive(Clone)]
+struct Named {
     name: Ident,
     mutable: bool,
+    is_array: bool,
+    /// The type of it, or of its items.
     witness: Witness,
 }
 
-struct Loop {
-    start: u16,
-    breaks: Vec<Forward>,
+/// What belongs to one script, thread or `finally` block: no jump leaves it.
+#[derive(Default)]
+struct Flow {
+    /// Locals before this are copies, in a thread.
+    copied: usize,
+    /// How many blocks are open within it.
+    depth: usize,
+    loops: Vec<Loop>,
+    /// The type of its result, if it has one.
+    result: Option<Witness>,
+    /// Its latest `finally` block.
+    finally: Option<Label>,
+    is_finally: bool,
+    jumps: classic::Jumps,
 }
 
-/// A jump whose target is yet to come.
-struct Forward {
-    at: usize,
-    op: Op,
-    register: u8,
+/// Where `continue` and `break` go.
+#[derive(Clone, Copy)]
+struct Loop {
+    again: Label,
+    exit: Label,
 }
 
 impl Generator {
-    fn body(&mut self, statements: &[Statement]) -> Result<()> {
-        let outer = self.locals.len();
-        for statement in statements {
-            self.begin(statement.span)?;
-            self.statement(&statement.kind, statement.span)?;
+    fn emit(&mut self, step: Step) {
+        self.steps.push(step);
+    }
+
+    fn compute(&mut self, op: impl Into<Typed>, d: Register, a: Register, b: Operand) {
+        self.emit(Step::Compute {
+            op: op.into(),
+            d,
+            a,
+            b,
+        });
+    }
+
+    fn copy(&mut self, operand: Operand, register: Register) {
+        if !matches!(operand, Operand::Register(source) if source == register) {
+            self.compute(Op::Set, register, 0, operand);
         }
-        self.locals.truncate(outer);
-        Ok(())
     }
 
     /// Starts afresh on code that errors should place at `span`.
-    fn begin(&mut self, span: Span) -> Result<()> {
-        let start = self.here(span)?;
-        self.listing
-            .lines
-            .pop_if(|(previous, _)| *previous == start);
-        self.listing.lines.push((start, span));
+    fn line(&mut self, span: Span) {
+        self.emit(Step::Line(span.start().line as u32));
         self.temporaries = 0;
-        Ok(())
     }
 
-    fn statement(&mut self, statement: &StatementKind, span: Span) -> Result<()> {
-        match statement {
-            StatementKind::Let(binding, annotation, value) => {
-                let register = self.temporary(span)?;
-                let mut witness = self.evaluate(value, register)?;
-                if let Some(annotation) = annotation {
-                    witness = self.require(annotation.clone(), witness);
-                }
-                self.declare(binding, witness)?;
-            }
-            StatementKind::Assign(name, value) => self.assign(name, value)?,
-            StatementKind::If(branches, otherwise) => self.branch(branches, otherwise, span)?,
-            StatementKind::Loop(condition, body) => self.repeat(condition.as_ref(), body, span)?,
-            StatementKind::Break => {
-                let exit = self.forward(Op::Jump, 0);
-                self.innermost_loop("break", span)?.breaks.push(exit);
-            }
-            StatementKind::Continue => {
-                let start = self.innermost_loop("continue", span)?.start;
-                self.emit(jump(Op::Jump, 0, start));
-            }
-            StatementKind::Return => self.emit(instruction(Op::Return, 0, 0, 0)),
-            StatementKind::Wait(duration) => {
-                let (operand, witness) = self.operand(duration)?;
-                self.require(quote!(::diorama::evt::Ticks), witness);
-                self.operate(Op::Wait, None, 0, 0, operand);
-            }
-            StatementKind::Thread(body) => self.thread(body, span)?,
-            StatementKind::Start(op, call) => self.start(*op, call)?,
-            StatementKind::Call(call) => {
-                let unused = self.temporary(span)?;
-                self.call(call, unused)?;
-            }
-        }
-        Ok(())
+    fn label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels - 1)
     }
 
-    fn declare(&mut self, binding: &Binding, initial: Witness) -> Result<()> {
-        if self.locals.len() == LOCALS {
-            let message = format!(
-                "a script can have {LOCALS} locals in scope at most; move some work to another"
-            );
-            return Err(Error::new(binding.name.span(), message));
-        }
-        let witness = self.check(Rule::Builtin("local"), vec![initial], initial.span);
+    /// Makes `label` the place of the next step.
+    fn land(&mut self, label: Label) {
+        self.emit(Step::Label(label));
+    }
+
+    /// A new label for the next step.
+    fn here(&mut self) -> Label {
+        let label = self.label();
+        self.land(label);
+        label
+    }
+
+    /// Runs `inner`, whose locals end with it.
+    fn scoped<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.locals.len();
+        let result = inner(self)?;
+        self.locals.truncate(outer);
+        Ok(result)
+    }
+
+    /// The first register above the locals.
+    fn top(&self) -> Register {
+        self.locals
+            .last()
+            .map_or(0, |local| local.register + local.len)
+    }
+
+    fn temporary(&mut self, span: Span) -> Result<Register> {
+        self.temporaries += 1;
+        self.within_limit(self.top() + self.temporaries, span)?;
+        Ok(self.top() + self.temporaries - 1)
+    }
+
+    /// Makes the first `len` temporaries last until the end of the block.
+    fn reserve(&mut self, len: u8, span: Span) -> Result<Register> {
+        let register = self.top();
+        self.within_limit(register + len, span)?;
+        self.declared += 1;
         self.locals.push(Local {
-            name: binding.name.clone(),
+            number: self.declared,
+            register,
+            len,
+            named: None,
+        });
+        self.temporaries = self.temporaries.saturating_sub(len);
+        Ok(register)
+    }
+
+    fn within_limit(&self, registers: u8, span: Span) -> Result<()> {
+        if registers <= USABLE_REGISTERS {
+            return Ok(());
+        }
+        let frame = if self.listing.is_classic {
+            frame::SIZE
+        } else {
+            0
+        };
+        let room = USABLE_REGISTERS - frame;
+        let message = format!(
+            "this script has room for {room} locals, loop counters and intermediate values at once; move some work to another"
+        );
+        Err(Error::new(span, message))
+    }
+
+    /// Gives the next register a name, and the type of `initial`.
+    fn declare(&mut self, binding: &Binding, initial: Witness) -> Result<Register> {
+        self.declare_array(binding, initial, None)
+    }
+
+    fn declare_array(
+        &mut self,
+        binding: &Binding,
+        initial: Witness,
+        len: Option<u8>,
+    ) -> Result<Register> {
+        let register = self.reserve(len.unwrap_or(1), binding.span)?;
+        let witness = self.builtin("local", [initial], initial.span);
+        let named = binding.name.clone().map(|name| Named {
+            name,
             mutable: binding.mutable,
+            is_array: len.is_some(),
             witness,
         });
-        Ok(())
-    }
-
-    /// The register of the local called `name`.
-    fn local(&self, name: &Ident) -> Option<usize> {
-        self.locals.iter().rposition(|local| local.name == *name)
-    }
-
-    fn assign(&mut self, name: &Ident, value: &Expression) -> Result<()> {
-        let refuse = |message: String| Err(Error::new(name.span(), message));
-        let Some(register) = self.local(name) else {
-            return refuse(format!(
-                "there is no local `{name}`; declare it with `let mut`"
-            ));
-        };
-        if register < self.copied {
-            return refuse(format!(
-                "a thread has only a copy of `{name}`; to change that, write `let mut {name} = {name};` in it"
-            ));
+        if let Some(local) = self.locals.last_mut() {
+            local.named = named;
         }
-        let Local {
-            mutable, witness, ..
-        } = self.locals[register];
-        if !mutable {
-            return refuse(format!(
-                "`{name}` cannot change; declare it as `mut {name}`"
-            ));
-        }
-        let found = self.evaluate(value, register as u8)?;
-        self.check(Rule::Builtin("same"), vec![witness, found], found.span);
-        Ok(())
+        Ok(register)
     }
 
-    fn branch(
-        &mut self,
-        branches: &[(Expression, Vec<Statement>)],
-        otherwise: &[Statement],
-        span: Span,
-    ) -> Result<()> {
-        let mut exits = Vec::new();
-        for (index, (condition, body)) in branches.iter().enumerate() {
-            let skip = self.unless(condition)?;
-            self.body(body)?;
-            if index + 1 < branches.len() || !otherwise.is_empty() {
-                exits.push(self.forward(Op::Jump, 0));
-            }
-            self.land([skip], span)?;
-        }
-        self.body(otherwise)?;
-        self.land(exits, span)
+    /// The index of the local called `name`, its registers, and what is known of it.
+    fn local(&self, name: &Ident) -> Option<(usize, &Local, &Named)> {
+        let mut locals = self.locals.iter().enumerate().rev();
+        locals.find_map(|(index, local)| {
+            Some((
+                index,
+                local,
+                local.named.as_ref().filter(|named| named.name == *name)?,
+            ))
+        })
     }
 
-    fn repeat(
-        &mut self,
-        condition: Option<&Expression>,
-        body: &[Statement],
-        span: Span,
-    ) -> Result<()> {
-        let start = self.here(span)?;
-        let exit = condition
-            .map(|condition| self.unless(condition))
-            .transpose()?;
-        let breaks = Vec::from_iter(exit);
-        self.loops.push(Loop { start, breaks });
-        self.body(body)?;
-        self.begin(span)?;
-        self.emit(jump(Op::Jump, 0, start));
-        let breaks = self.loops.pop().into_iter().flat_map(|ended| ended.breaks);
-        self.land(breaks, span)
-    }
-
-    fn innermost_loop(&mut self, keyword: &str, span: Span) -> Result<&mut Loop> {
-        let message = format!("`{keyword}` needs a loop around it, within the same thread");
-        self.loops
-            .last_mut()
-            .ok_or_else(|| Error::new(span, message))
-    }
-
-    fn thread(&mut self, body: &[Statement], span: Span) -> Result<()> {
-        let skip = self.forward(Op::Thread, self.locals.len() as u8);
-        let loops = std::mem::take(&mut self.loops);
-        let copied = std::mem::replace(&mut self.copied, self.locals.len());
-        self.body(body)?;
-        (self.loops, self.copied) = (loops, copied);
-        self.emit(instruction(Op::Return, 0, 0, 0));
-        self.land([skip], span)
-    }
-
-    /// A jump that is taken unless `condition` holds.
-    fn unless(&mut self, condition: &Expression) -> Result<Forward> {
-        self.begin(condition.span)?;
-        let (register, witness) = self.register(condition)?;
-        self.require(quote!(bool), witness);
-        Ok(self.forward(Op::JumpUnless, register))
-    }
-
-    fn temporary(&mut self, span: Span) -> Result<u8> {
-        let register = self.locals.len() + self.temporaries;
-        if register == REGISTERS {
-            let message = "this needs too many intermediate values; work it out in steps";
-            return Err(Error::new(span, message));
-        }
-        self.temporaries += 1;
-        Ok(register as u8)
-    }
-
-    fn emit(&mut self, word: u32) {
-        self.listing.words.push(Word::Known(word));
-    }
-
-    /// The index of the next word.
-    fn here(&self, span: Span) -> Result<u16> {
-        u16::try_from(self.listing.words.len())
-            .map_err(|_| Error::new(span, "the script passes 256 KiB here; split it up"))
-    }
-
-    fn forward(&mut self, op: Op, register: u8) -> Forward {
-        let at = self.listing.words.len();
-        self.emit(0);
-        Forward { at, op, register }
-    }
-
-    /// Makes the next word the target of `jumps`.
-    fn land(&mut self, jumps: impl IntoIterator<Item = Forward>, span: Span) -> Result<()> {
-        let target = self.here(span)?;
-        for Forward { at, op, register } in jumps {
-            self.listing.words[at] = Word::Known(jump(op, register, target));
-        }
-        Ok(())
-    }
-
-    fn check(&mut self, rule: Rule, operands: Vec<Witness>, span: Span) -> Witness {
-        let check = self.listing.checks.len();
+    fn check(&mut self, rule: Rule, operands: impl Into<Vec<Witness>>, span: Span) -> Witness {
         self.listing.checks.push(Check {
             rule,
-            operands,
+            operands: operands.into(),
             span,
         });
-        Witness { check, span }
+        Witness {
+            check: self.listing.checks.len() - 1,
+            span,
+        }
+    }
+
+    fn builtin(
+        &mut self,
+        function: &'static str,
+        operands: impl Into<Vec<Witness>>,
+        span: Span,
+    ) -> Witness {
+        self.check(Rule::Builtin(function), operands, span)
     }
 
     fn any(&mut self, rust_type: TokenStream, span: Span) -> Witness {
-        self.check(Rule::Any(rust_type), Vec::new(), span)
+        self.check(Rule::Any(rust_type), [], span)
+    }
+
+    /// Requires that `found` has the type of `expected`.
+    fn same(&mut self, expected: Witness, found: Witness) -> Witness {
+        self.builtin("same", [expected, found], found.span)
     }
 
     /// Requires that `found` has `rust_type`.
     fn require(&mut self, rust_type: TokenStream, found: Witness) -> Witness {
         let expected = self.any(rust_type, found.span);
-        self.check(Rule::Builtin("same"), vec![expected, found], found.span)
+        self.same(expected, found)
     }
 }

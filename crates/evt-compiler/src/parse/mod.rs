@@ -1,39 +1,36 @@
-//! Tokens to a syntax tree: scripts and statements.
+//! Tokens to a syntax tree.
 
 mod expression;
+mod statement;
 
-use diorama_evt::bytecode::Op;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Ident, Result, Token, braced, parenthesized, token};
+use syn::{Error, Ident, Result, Token, bracketed, parenthesized, token};
 
-use crate::syntax::{Binding, Block, Expression, ExpressionKind, Script, Statement, StatementKind};
-use expression::{call, compound_assignment, expression};
+use crate::syntax::{Binding, Block, Data, Heading, Script};
+use expression::expression;
+pub use statement::is_classic_command;
 
 /// How deep brackets may nest, and apart from them operators. It bounds every recursion.
 const MAX_DEPTH: usize = 64;
 
-mod keyword {
-    syn::custom_keyword!(script);
-    syn::custom_keyword!(spawn);
-    syn::custom_keyword!(thread);
-    syn::custom_keyword!(wait);
-}
-
 pub fn block(input: TokenStream) -> Result<Block> {
     check_nesting(input.clone(), 0)?;
     let parser = |input: ParseStream| {
-        let mut scope = quote!(Here);
+        let mut block = Block {
+            scope: quote!(Here),
+            scripts: Vec::new(),
+            data: Vec::new(),
+        };
         if input.parse::<Option<Token![in]>>()?.is_some() {
-            scope = rust_type(input)?;
+            block.scope = rust_type(input)?;
             input.parse::<Token![;]>()?;
         }
-        let mut scripts = Vec::new();
         while !input.is_empty() {
-            scripts.push(script(input)?);
+            item(input, &mut block)?;
         }
-        Ok(Block { scope, scripts })
+        Ok(block)
     };
     parser.parse2(input)
 }
@@ -53,35 +50,70 @@ fn deeper(depth: usize, span: Span) -> Result<usize> {
     Ok(depth + 1)
 }
 
-fn script(input: ParseStream) -> Result<Script> {
+fn item(input: ParseStream, block: &mut Block) -> Result<()> {
     let mut attributes = TokenStream::new();
     while input.peek(Token![#]) && input.peek2(token::Bracket) {
         attributes.extend([input.parse::<TokenTree>()?, input.parse()?]);
     }
     let visibility = input.parse()?;
-    input.parse::<keyword::script>()?;
-    let name = input.parse()?;
+    let is_data = keyword(input, "data");
+    if !is_data && !keyword(input, "script") {
+        return Err(input.error("expected `script` or `data`"));
+    }
+    let heading = Heading {
+        attributes,
+        visibility,
+        name: input.parse()?,
+    };
+    if is_data {
+        input.parse::<Token![=]>()?;
+        let content;
+        bracketed!(content in input);
+        block.data.push(Data {
+            heading,
+            items: separated(&content, |input| expression(input, 0))?,
+        });
+        return input.parse::<Token![;]>().map(drop);
+    }
     let parameters = list(input, |input| {
         let binding = binding(input)?;
         input.parse::<Token![:]>()?;
         Ok((binding, rust_type(input)?))
     })?;
-    Ok(Script {
-        attributes,
-        visibility,
-        name,
+    let result = input
+        .parse::<Option<Token![->]>>()?
+        .map(|_| rust_type(input))
+        .transpose()?;
+    block.scripts.push(Script {
+        heading,
         parameters,
-        body: body(input)?,
-    })
+        result,
+        body: statement::body(input)?,
+    });
+    Ok(())
+}
+
+/// Takes the name `word`, if that comes next.
+fn keyword(input: ParseStream, word: &str) -> bool {
+    is_next(input, word) && input.parse::<TokenTree>().is_ok()
+}
+
+fn is_next(input: ParseStream, word: &str) -> bool {
+    input.cursor().ident().is_some_and(|(name, _)| name == word)
 }
 
 /// Items in parentheses, separated by commas.
 fn list<T>(input: ParseStream, item: impl Fn(ParseStream) -> Result<T>) -> Result<Vec<T>> {
     let content;
     parenthesized!(content in input);
+    separated(&content, item)
+}
+
+/// Items separated by commas, to the end of `content`.
+fn separated<T>(content: ParseStream, item: impl Fn(ParseStream) -> Result<T>) -> Result<Vec<T>> {
     let mut items = Vec::new();
     while !content.is_empty() {
-        items.push(item(&content)?);
+        items.push(item(content)?);
         if !content.is_empty() {
             content.parse::<Token![,]>()?;
         }
@@ -90,9 +122,13 @@ fn list<T>(input: ParseStream, item: impl Fn(ParseStream) -> Result<T>) -> Resul
 }
 
 fn binding(input: ParseStream) -> Result<Binding> {
+    let mutable = keyword(input, "mut");
+    let span = input.span();
+    let name = (!keyword(input, "_")).then(|| input.parse()).transpose()?;
     Ok(Binding {
-        mutable: input.parse::<Option<Token![mut]>>()?.is_some(),
-        name: input.parse()?,
+        name,
+        mutable,
+        span,
     })
 }
 
@@ -100,7 +136,11 @@ fn binding(input: ParseStream) -> Result<Binding> {
 fn rust_type(input: ParseStream) -> Result<TokenStream> {
     let mut tokens = TokenStream::new();
     let mut open = 0_usize;
-    while !input.is_empty() && !input.peek(Token![;]) && !input.peek(Token![=]) {
+    while !input.is_empty()
+        && !input.peek(Token![;])
+        && !input.peek(Token![=])
+        && !input.peek(token::Brace)
+    {
         if input.peek(Token![<]) {
             open += 1;
         } else if input.peek(Token![>]) {
@@ -116,120 +156,10 @@ fn rust_type(input: ParseStream) -> Result<TokenStream> {
     Ok(tokens)
 }
 
-fn body(input: ParseStream) -> Result<Vec<Statement>> {
-    let content;
-    braced!(content in input);
-    let mut statements = Vec::new();
-    while !content.is_empty() {
-        let span = content.span();
-        let kind = statement(&content)?;
-        statements.push(Statement { kind, span });
-    }
-    Ok(statements)
-}
-
-fn statement(input: ParseStream) -> Result<StatementKind> {
-    if input.peek(Token![if]) {
-        conditional(input)
-    } else if input.parse::<Option<Token![loop]>>()?.is_some() {
-        Ok(StatementKind::Loop(None, body(input)?))
-    } else if input.parse::<Option<Token![while]>>()?.is_some() {
-        Ok(StatementKind::Loop(
-            Some(expression(input, 0)?),
-            body(input)?,
-        ))
-    } else if input.peek(keyword::thread) && input.peek2(token::Brace) {
-        input.parse::<keyword::thread>()?;
-        Ok(StatementKind::Thread(body(input)?))
-    } else {
-        let statement = simple_statement(input)?;
-        if !input.is_empty() {
-            input.parse::<Token![;]>()?;
-        }
-        Ok(statement)
-    }
-}
-
-fn conditional(input: ParseStream) -> Result<StatementKind> {
-    let mut branches = Vec::new();
-    while input.parse::<Option<Token![if]>>()?.is_some() {
-        branches.push((expression(input, 0)?, body(input)?));
-        if input.parse::<Option<Token![else]>>()?.is_none() {
-            return Ok(StatementKind::If(branches, Vec::new()));
-        }
-    }
-    Ok(StatementKind::If(branches, body(input)?))
-}
-
-/// A statement that ends in `;`.
-fn simple_statement(input: ParseStream) -> Result<StatementKind> {
-    if input.parse::<Option<Token![let]>>()?.is_some() {
-        let binding = binding(input)?;
-        let colon = input.parse::<Option<Token![:]>>()?;
-        let annotation = colon.map(|_| rust_type(input)).transpose()?;
-        input.parse::<Token![=]>()?;
-        Ok(StatementKind::Let(
-            binding,
-            annotation,
-            expression(input, 0)?,
-        ))
-    } else if input.parse::<Option<Token![break]>>()?.is_some() {
-        Ok(StatementKind::Break)
-    } else if input.parse::<Option<Token![continue]>>()?.is_some() {
-        Ok(StatementKind::Continue)
-    } else if input.parse::<Option<Token![return]>>()?.is_some() {
-        Ok(StatementKind::Return)
-    } else if input.peek(keyword::wait) && input.peek2(token::Paren) {
-        let wait = input.parse::<keyword::wait>()?;
-        let [duration] = list(input, |input| expression(input, 0))?
-            .try_into()
-            .map_err(|_| {
-                Error::new(wait.span, "`wait` takes one duration, such as `0.5.secs()`")
-            })?;
-        Ok(StatementKind::Wait(duration))
-    } else if input.peek(keyword::spawn) && !input.peek2(token::Paren) && !is_assignment(input) {
-        input.parse::<keyword::spawn>()?;
-        Ok(StatementKind::Start(Op::Exec, call(input, 0)?))
-    } else if is_assignment(input) {
-        assignment(input)
-    } else if starts_path(input) {
-        let call = call(input, 0)?;
-        if input.parse::<Option<Token![.]>>()?.is_none() {
-            return Ok(StatementKind::Call(call));
-        }
-        input.parse::<Token![await]>()?;
-        Ok(StatementKind::Start(Op::ExecWait, call))
-    } else {
-        Err(input.error(
-            "expected a call, an assignment, `let`, `if`, `loop`, `while`, `break`, `continue`, \
-             `return`, `wait`, `thread` or `spawn`",
-        ))
-    }
-}
-
 fn starts_path(input: ParseStream) -> bool {
     input.peek(Ident)
         || input.peek(Token![::])
         || input.peek(Token![crate])
         || input.peek(Token![super])
         || input.peek(Token![self])
-}
-
-fn is_assignment(input: ParseStream) -> bool {
-    input.peek(Ident) && (input.peek2(Token![=]) || input.peek3(Token![=]))
-}
-
-fn assignment(input: ParseStream) -> Result<StatementKind> {
-    let name: Ident = input.parse()?;
-    let span = input.span();
-    let Some(operator) = compound_assignment(input)? else {
-        input.parse::<Token![=]>()?;
-        return Ok(StatementKind::Assign(name, expression(input, 0)?));
-    };
-    let current = Expression {
-        kind: ExpressionKind::Path(name.clone().into()),
-        span: name.span(),
-    };
-    let kind = ExpressionKind::Binary(operator, current.into(), expression(input, 0)?.into());
-    Ok(StatementKind::Assign(name, Expression { kind, span }))
 }

@@ -13,6 +13,7 @@ pub struct Stage {
     pub trace: Vec<(u32, i32)>,
     pub notes: Vec<String>,
     pub faults: Vec<String>,
+    pub variables: diorama_evt::Variables,
     pub bound: Option<(ScriptId, ScriptHandle<Stage, (i32,)>)>,
 }
 
@@ -21,6 +22,14 @@ impl Host for Stage {
 
     fn report(&mut self, fault: &Fault<'_>) {
         self.faults.push(fault.to_string());
+    }
+
+    fn variables(&mut self) -> &mut diorama_evt::Variables {
+        &mut self.variables
+    }
+
+    fn print(&mut self, line: std::fmt::Arguments<'_>) {
+        self.notes.push(line.to_string());
     }
 }
 

@@ -6,14 +6,17 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Error, LitStr, Path, Result};
 
+use crate::syntax::Literal;
+
 #[derive(Default)]
 pub struct Listing {
     pub words: Vec<Word>,
     pub checks: Vec<Check>,
     pub natives: Table<Path>,
     pub links: Table<Link>,
-    /// Where each statement starts.
-    pub lines: Vec<(u16, Span)>,
+    /// The word at which each statement starts, and its line.
+    pub lines: Vec<(u32, u32)>,
+    pub is_classic: bool,
 }
 
 /// Stands for the value of an expression: the result of one [`Check`].
@@ -27,10 +30,12 @@ pub struct Witness {
 #[derive(Clone, Copy)]
 pub enum Word {
     Known(u32),
-    /// An instruction in its integer form, which becomes its float form if the witness is a float.
-    Typed(u32, Witness),
+    /// The first, or the second if the witness is a float.
+    Either(Witness, u32, u32),
     /// The value of a constant.
     Constant(Witness),
+    /// As `Either`, with the second witness's value in the top half.
+    Naming(Witness, u32, u32, Witness),
 }
 
 /// A question for rustc about the types of `operands`.
@@ -43,21 +48,47 @@ pub struct Check {
 pub enum Rule {
     /// Any value of a Rust type.
     Any(TokenStream),
+    /// Any `i32`.
+    Integer,
+    Literal(Literal),
     /// The value of a Rust expression.
     Constant(TokenStream),
+    Variable(Path),
+    /// A constant table.
+    Table(TokenStream),
     /// A function of `diorama_evt::assemble`.
     Builtin(&'static str),
     /// `secs()`, which depends on the host.
     Secs,
+    Array,
+    Pack,
+    /// One part of a tuple of so many.
+    Unpack {
+        part: usize,
+        of: usize,
+    },
     Native(Path),
+    /// The type of a native's parameter, and with an operand, that constant as it.
+    Parameter(Path, usize),
     Start(Path),
     /// A script as an argument.
     Handle(Path),
+    /// A script or data that a classic command points to.
+    Pointer(Path),
 }
 
 pub enum Link {
-    Script(Path),
+    /// A script, or data.
+    Item(Path),
     Text(LitStr),
+    Table(TokenStream),
+}
+
+/// One word of classic data.
+pub enum Datum {
+    Literal(Literal),
+    Constant(TokenStream),
+    Pointer(Path),
 }
 
 /// Things that instructions name by a byte, each listed once.

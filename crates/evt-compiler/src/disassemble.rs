@@ -1,0 +1,146 @@
+//! Bytecode to text, in the words of the classic commands.
+
+use std::fmt::Write;
+
+use diorama_evt::Easing;
+use diorama_evt::assemble::Program;
+use diorama_evt::bytecode::{Form, Instruction, Op, Place, VARIABLE_BITS, argument};
+use zerocopy::TryFromBytes;
+
+/// One line for each instruction: its position, the line that its statement is on, and what it does.
+pub fn disassemble<H>(program: &Program<H>) -> String {
+    let mut lines = program.source.lines().peekable();
+    let mut reader = Reader {
+        words: program.words,
+        position: 0,
+    };
+    let mut text = format!("script {}\n", program.source.name());
+    while reader.position < program.words.len() {
+        let position = reader.position;
+        let line = lines.next_if(|&(start, _)| usize::from(start) <= position);
+        let line = line
+            .map(|(_, line)| format!("line {line}"))
+            .unwrap_or_default();
+        let command = reader.command().unwrap_or_else(|| "(corrupt)".into());
+        writeln!(text, "{position:>5}  {line:<10} {command}").expect("a string takes any text");
+    }
+    text
+}
+
+struct Reader<'a> {
+    words: &'a [u32],
+    position: usize,
+}
+
+impl Reader<'_> {
+    fn word(&mut self) -> Option<u32> {
+        self.position += 1;
+        self.words.get(self.position - 1).copied()
+    }
+
+    fn command(&mut self) -> Option<String> {
+        use Op::*;
+
+        let it = Instruction(self.word()?);
+        let (op, form) = Op::decode(it.code())?;
+        let name = format!("{op:?}");
+        let constant = |word: u32| {
+            if name.ends_with('F') {
+                format!("Float({:?})", f32::from_bits(word))
+            } else {
+                (word as i32).to_string()
+            }
+        };
+        let b = match form {
+            Form::Register => register(it.b()),
+            Form::Small => constant(it.b() as i8 as u32),
+            Form::Wide => constant(self.word()?),
+        };
+        let (a, d, n) = (register(it.a()), register(it.d()), it.n());
+        let variable = format!("Variable({})", n % (1 << VARIABLE_BITS));
+        let link = format!("Link({})", it.a());
+        let operands = match op {
+            Add | Sub | Mul | Div | Mod | BitwiseAnd | BitwiseOr | BitwiseXor | AddF | SubF
+            | MulF | DivF | ModF
+                if a == d =>
+            {
+                format!("{d} {b}")
+            }
+            Add | Sub | Mul | Div | Mod | BitwiseAnd | BitwiseOr | BitwiseXor | AddF | SubF
+            | MulF | DivF | ModF | SetEq | SetNe | Peek | Poke => format!("{d} {a} {b}"),
+            Set | ToFloat | ToInt | Secs | Ticks | LoadAt | StoreAt | MallocArray
+            | IsThreadRunning | ExecFrame => format!("{d} {b}"),
+            IfEq | IfNe | IfLt | IfGe | IfGt | IfLe | IfFlag | IfNotFlag | IfEqF | IfNeF
+            | IfLtF | IfGeF | IfGtF | IfLeF => {
+                format!(
+                    "{a} {b} Goto {}",
+                    self.position.wrapping_add_signed((it.d() as i8).into())
+                )
+            }
+            Store | AddTo | AddToF => format!("{variable} {b}"),
+            Load => format!("{b} {variable}"),
+            Get | GetF | GetAny => format!("{b} {}", place(n)?),
+            Put | PutF | PutAny => format!("{} {b}", place(n)?),
+            Element => format!("{d} {link} {b}"),
+            Address => format!("{b} {link}"),
+            DebugLog => link,
+            Lerp => format!("{b} {:?}", Easing::try_read_from_bytes(&[it.a()]).ok()?),
+            Goto | Finally => n.to_string(),
+            Bound | EndLoop | Next | Thread | ChildThread => format!("{b} {n}"),
+            Switch => {
+                let pairs = (0..n.div_ceil(2)).map(|_| {
+                    self.word()
+                        .map(|pair| format!(" {} {}", pair & 0xFFFF, pair >> 16))
+                });
+                b + &pairs.collect::<Option<String>>()?
+            }
+            Call => format!("Native({}){} >{d}", it.a(), self.arguments(it.b())?),
+            Poll => {
+                let again = self.word()?;
+                format!(
+                    "Native({}){} >{d} Goto {again}",
+                    it.a(),
+                    self.arguments(it.b())?
+                )
+            }
+            Exec | ExecAsk => format!("{link}{} >{d}", self.arguments(it.b())?),
+            ExecWait => link + &self.arguments(it.b())?,
+            Return => (0..it.a())
+                .map(|result| register(it.b().wrapping_add(result.wrapping_mul(4))))
+                .collect::<Vec<_>>()
+                .join(" "),
+            BreakPoint | AwaitChildren => String::new(),
+            Wait | NoLabel | DebugPrintVar | ExecWaitFrame | Jump | KillThread | SuspendThread
+            | ResumeThread | SuspendGroup | ResumeGroup | SuspendOthers | ResumeOthers
+            | SetPriority | SetGroup | SetTimescale | SetGlobalRate | AwaitThread => b,
+        };
+        Some(format!("{name} {operands}").trim_end().into())
+    }
+
+    fn arguments(&mut self, words: u8) -> Option<String> {
+        let (end, mut text) = (self.position + usize::from(words), String::new());
+        while self.position < end {
+            for byte in self.word()?.to_le_bytes() {
+                text += &match byte {
+                    argument::NONE => continue,
+                    argument::WIDE => format!(" {:#x}", self.word()?),
+                    _ if byte.is_multiple_of(4) => format!(" {}", register(byte)),
+                    _ => format!(" {}", byte as i8 >> 1),
+                };
+            }
+        }
+        Some(text)
+    }
+}
+
+fn register(field: u8) -> String {
+    format!("R{}", field / 4)
+}
+
+fn place(n: u16) -> Option<String> {
+    Some(match Place::decode(n)? {
+        (Place::LocalVar, index) => format!("LVar{index:X}"),
+        (Place::Buffer, index) => format!("Buffer(R{index})"),
+        (kind, index) => format!("{kind:?}({index})"),
+    })
+}

@@ -1,0 +1,255 @@
+//! Variables that outlast a script: those of the game, the area and the map.
+
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+use core::num::Wrapping;
+use core::ops::Range;
+
+use crate::bytecode::VARIABLE_BITS;
+use crate::classic::Numbered;
+use crate::value::{from_word, to_word};
+use crate::{Cause, Value};
+
+/// Each variable has a word, so that scripts reach any kind in the same few cycles.
+const WORDS: usize = 1 << VARIABLE_BITS;
+
+/// Which scripts are running. Each has a [`Machine`](crate::Machine) and map variables of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum List {
+    /// The world's.
+    World,
+    /// A battle's.
+    Battle,
+}
+
+/// How long a variable is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keeping {
+    /// For the whole game.
+    Game,
+    /// Until the player leaves the area.
+    Area,
+    /// For one visit to a map, or one battle.
+    Map(List),
+}
+
+impl Keeping {
+    const fn words(self) -> Range<usize> {
+        match self {
+            Self::Game => 0..3072,
+            Self::Area => 3072..3584,
+            Self::Map(List::World) => 3584..3840,
+            Self::Map(List::Battle) => 3840..WORDS,
+        }
+    }
+
+    /// The index of each of the variables that have these `lengths`.
+    #[doc(hidden)]
+    pub const fn place<const N: usize>(self, mut lengths: [u16; N]) -> [u16; N] {
+        let (mut next, mut index) = (self.words().start, 0);
+        while index < N {
+            (lengths[index], next) = (next as u16, next + lengths[index] as usize);
+            index += 1;
+        }
+        assert!(
+            next <= self.words().end,
+            "there is room for 3072 game, 512 area and 256 map variables"
+        );
+        lengths
+    }
+}
+
+// What a variable can hold: the top bits of its descriptor.
+const ANY: u16 = 0;
+const WRAPPING_I8: u16 = 1;
+const I8: u16 = 2;
+const U8: u16 = 3;
+
+/// A type that a variable can have: a [`Value`], a byte, or an array of either.
+///
+/// Scripts see a byte as an `i32`. Storing what does not fit is a fault, unless it is `Wrapping`.
+#[diagnostic::on_unimplemented(message = "a variable cannot be a `{Self}`")]
+pub trait Stored {
+    /// What a script sees, of it or of each of its items.
+    type Value;
+    #[doc(hidden)]
+    const RANGE: u16 = ANY;
+    #[doc(hidden)]
+    const LEN: u16 = 1;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Value> Stored for T {
+    type Value = T;
+}
+
+macro_rules! byte {
+    ($($byte:ty: $range:ident),*) => {$(
+        impl Stored for $byte {
+            type Value = i32;
+            const RANGE: u16 = $range;
+        }
+    )*};
+}
+byte!(Wrapping<i8>: WRAPPING_I8, i8: I8, u8: U8);
+
+impl<T: Stored<Value: Value>, const N: usize> Stored for [T; N] {
+    type Value = [T::Value; N];
+    const RANGE: u16 = T::RANGE;
+    const LEN: u16 = if N < WORDS { N as u16 } else { WORDS as u16 };
+}
+
+/// A variable of type `T` that scripts which can see the scope `S` may use. [`variables!`](crate::variables)
+/// declares them.
+pub struct Variable<S, T> {
+    pub(crate) descriptor: u16,
+    of: PhantomData<fn() -> (S, T)>,
+}
+
+impl<S, T: Stored> Variable<S, T> {
+    #[doc(hidden)]
+    pub const fn at(index: u16) -> Self {
+        Self {
+            descriptor: T::RANGE << VARIABLE_BITS | index,
+            of: PhantomData,
+        }
+    }
+}
+
+impl<S, T: Stored<Value: Value>, const N: usize> Variable<S, [T; N]> {
+    /// One item of an array, for Rust code.
+    pub const fn item(self, index: usize) -> Option<Variable<S, T>> {
+        if index >= N {
+            return None;
+        }
+        Some(Variable {
+            descriptor: self.descriptor + index as u16,
+            of: PhantomData,
+        })
+    }
+}
+
+impl<S, T> Clone for Variable<S, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S, T> Copy for Variable<S, T> {}
+
+/// The values of all variables. Each starts as zero, `false`, or its enum's first variant.
+pub struct Variables {
+    words: [u32; WORDS],
+    pub(crate) numbered: Numbered,
+}
+
+impl Variables {
+    /// A new game's.
+    pub const fn new() -> Self {
+        Self {
+            words: [0; WORDS],
+            numbered: Numbered::ZEROED,
+        }
+    }
+
+    /// A variable's value, or `None` if it has yet to be set and its type has no zero.
+    pub fn get<S, T: Stored<Value: Value>>(&self, variable: Variable<S, T>) -> Option<T::Value> {
+        from_word(self.load(variable.descriptor))
+    }
+
+    /// Changes a variable. It fails if a byte cannot hold the value, or a float is not finite.
+    pub fn set<S, T: Stored<Value: Value>>(
+        &mut self,
+        variable: Variable<S, T>,
+        value: T::Value,
+    ) -> Result<(), Cause> {
+        self.store(
+            variable.descriptor,
+            to_word(value).ok_or(Cause::FloatOutOfRange)?,
+        )
+    }
+
+    /// Zeroes the variables that are kept for this long, as when an area or a map is left.
+    pub fn clear(&mut self, keeping: Keeping) {
+        self.words[keeping.words()].fill(0);
+        self.numbered.clear(keeping);
+    }
+
+    #[inline(always)]
+    pub(crate) fn load(&self, descriptor: u16) -> u32 {
+        self.words[usize::from(descriptor) % WORDS]
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(&mut self, descriptor: u16, word: u32) -> Result<(), Cause> {
+        let (range, signed) = (descriptor >> VARIABLE_BITS, word as i8 as u32);
+        self.words[usize::from(descriptor) % WORDS] = if range == ANY {
+            word
+        } else if range == WRAPPING_I8 {
+            signed
+        } else if word == if range == I8 { signed } else { word & 0xFF } {
+            word
+        } else {
+            return Err(Cause::DoesNotFit(word as i32));
+        };
+        Ok(())
+    }
+}
+
+impl Default for Variables {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Hash for Variables {
+    fn hash<S: Hasher>(&self, state: &mut S) {
+        let set = (0_u16..).zip(self.words).filter(|&(_, word)| word != 0);
+        set.for_each(|entry| entry.hash(state));
+        self.numbered.hash(state);
+    }
+}
+
+/// Declares variables by name and type, in modules called `game`, `area` and `map`.
+///
+/// A game declares `game` and `area` once. Each map may declare its own `map`.
+#[macro_export]
+macro_rules! variables {
+    ($($keeping:ident { $($(#[$doc:meta])* $name:ident: $type:ty),* $(,)? })*) => {$(
+        #[doc = concat!("Variables that are kept for the ", stringify!($keeping), ".")]
+        pub mod $keeping {
+            #[allow(unused_imports, reason = "the types may be primitive")]
+            use super::*;
+
+            $crate::variables!(@once $keeping);
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+            enum Order { $($name),* }
+            const INDICES: &[u16] = &KEEPING.place([$(<$type as $crate::Stored>::LEN),*]);
+            $(
+                $(#[$doc])*
+                pub const $name: $crate::Variable<Owner, $type> =
+                    $crate::Variable::at(INDICES[Order::$name as usize]);
+            )*
+        }
+    )*};
+    // A second declaration would share the first one's words, so each is made to collide.
+    (@once game) => {
+        type Owner = $crate::assemble::Everyone;
+        const KEEPING: $crate::Keeping = $crate::Keeping::Game;
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! game_variables_are_declared_once { () => {} }
+    };
+    (@once area) => {
+        type Owner = $crate::assemble::Everyone;
+        const KEEPING: $crate::Keeping = $crate::Keeping::Area;
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! area_variables_are_declared_once { () => {} }
+    };
+    (@once map) => {
+        type Owner = Here;
+        const KEEPING: $crate::Keeping = $crate::Keeping::Map(<<Here as $crate::Scope>::Host as $crate::Host>::LIST);
+        impl $crate::assemble::MapVariablesAreDeclaredOnce for Here {}
+    };
+}
