@@ -5,12 +5,6 @@ use diorama_macros::{evt, native};
 
 use crate::stage::*;
 
-/// The only fault of `stage`, without its place.
-fn cause(stage: &Stage) -> &str {
-    assert_eq!(stage.faults.len(), 1, "{:?}", stage.faults);
-    stage.faults[0].split_once("`: ").unwrap().1
-}
-
 #[test]
 fn a_fault_names_script_file_and_line_and_spares_the_rest() {
     let line = line!() + 5;
@@ -23,7 +17,10 @@ fn a_fault_names_script_file_and_line_and_spares_the_rest() {
         }
     }
     let stage = play(&main);
-    let expected = format!("{}:{line}: script `divide`: division by zero", file!());
+    let (file, start) = (file!(), line - 3);
+    let expected = format!(
+        "{file}:{line}: script `divide`: division by zero\n  started at {file}:{start}: script `main`"
+    );
     assert_eq!(stage.faults, [expected]);
     assert_eq!(stage.trace, [(1, 1), (2, 2)]);
 }
@@ -118,5 +115,5 @@ fn a_tick_ends_however_many_threads_come_and_go() {
         }
     }
     let stage = play(&main);
-    assert!(stage.faults[0].ends_with("started in one tick; put a `wait` between them"));
+    assert!(stage.faults[0].contains("started in one tick; put a `wait` between them"));
 }

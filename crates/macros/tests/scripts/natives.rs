@@ -103,7 +103,7 @@ fn a_native_can_keep_a_script_and_know_its_caller() {
     rig.run(1);
     let (caller, script) = rig.stage.bound.unwrap();
     assert_eq!(caller, id);
-    assert_eq!(script.name(&rig.overlays), Some("touched"));
+    assert_eq!(script.source().name().to_string(), "touched");
     rig.machine
         .start(&rig.overlays, script, (7,), Start::default())
         .unwrap();
@@ -112,15 +112,11 @@ fn a_native_can_keep_a_script_and_know_its_caller() {
 }
 
 #[test]
-fn a_nan_from_a_native_has_the_same_bits_everywhere() {
+fn a_nan_from_a_native_is_a_fault() {
     #[native]
-    fn odd_nan(_: &Stage) -> f32 {
-        f32::from_bits(0xFFC0_1234)
+    fn nan(_: &Stage) -> f32 {
+        f32::NAN
     }
-    #[native]
-    fn log_bits(stage: &mut Stage, value: f32) {
-        log(stage, value.to_bits() as i32);
-    }
-    evt! { script main() { log_bits(odd_nan()); } }
-    assert_eq!(values(&main), [0x7FC0_0000]);
+    evt! { script main() { log_float(nan()); } }
+    assert_eq!(cause(&play(&main)), "the result is not a finite `f32`");
 }

@@ -35,7 +35,7 @@ fn scripts_and_handles_go_stale_even_if_the_overlay_comes_back() {
     rig.overlays.evict(garden);
     rig.run(2);
     assert_eq!(rig.stage.trace, [(2, 1)]);
-    assert_eq!(rig.stage.faults, ["a script outlived its overlay"]);
+    assert_eq!(cause(&rig.stage), "it outlived its overlay");
     assert_eq!(rig.machine.alive(), 0);
 
     let (_, bound) = rig.stage.bound.unwrap();
@@ -61,6 +61,14 @@ struct Portable(Vec<u32>);
 impl Hasher for Portable {
     fn write_u8(&mut self, value: u8) {
         self.0.push(value.into());
+    }
+
+    fn write_u16(&mut self, value: u16) {
+        self.0.push(value.into());
+    }
+
+    fn write_usize(&mut self, value: usize) {
+        self.0.push(value.try_into().unwrap());
     }
 
     fn write_u32(&mut self, value: u32) {

@@ -6,7 +6,10 @@ use diorama_macros::evt;
 use crate::stage::*;
 
 fn priority(priority: u8) -> Start {
-    Start { priority, group: 0 }
+    Start {
+        priority,
+        ..Start::default()
+    }
 }
 
 evt! {
@@ -106,43 +109,12 @@ fn a_thread_copies_the_locals_and_outlives_its_parent() {
 }
 
 #[test]
-fn suspension_goes_by_inherited_group_and_each_bit_is_its_own_reason() {
-    evt! { script main() { spawn always(1); } }
-    let mut rig = Rig::new();
-    rig.start(
-        &main,
-        (),
-        Start {
-            priority: 0,
-            group: 0b11,
-        },
-    );
-    rig.start(
-        &always,
-        (2,),
-        Start {
-            priority: 1,
-            group: 0b100,
-        },
-    );
-    rig.run(1);
-    rig.machine.suspend(0b01);
-    rig.machine.suspend(0b10);
-    rig.run(1);
-    rig.machine.resume(0b01);
-    rig.run(1);
-    rig.machine.resume(0b10);
-    rig.run(1);
-    assert_eq!(rig.stage.trace, [(1, 2), (2, 2), (3, 2), (4, 1), (4, 2)]);
-}
-
-#[test]
 fn clearing_ends_scripts_whether_or_not_they_have_run() {
     let mut rig = Rig::new();
     rig.start(&always, (1,), priority(0));
     rig.run(1);
     rig.start(&always, (2,), priority(0));
-    rig.machine.clear();
+    rig.machine.clear(&mut rig.stage, &rig.overlays);
     rig.start(&once, (3,), priority(0));
     rig.run(2);
     assert_eq!(rig.stage.trace, [(1, 1), (2, 3)]);

@@ -120,3 +120,10 @@ pub fn trace(script: &'static Script<Here>) -> Vec<(u32, i32)> {
 pub fn values(script: &'static Script<Here>) -> Vec<i32> {
     trace(script).into_iter().map(|(_, value)| value).collect()
 }
+
+/// The only fault of `stage`, without its place and its starters.
+pub fn cause(stage: &Stage) -> &str {
+    assert_eq!(stage.faults.len(), 1, "{:?}", stage.faults);
+    let first_line = stage.faults[0].lines().next().unwrap();
+    first_line.split_once("`: ").unwrap().1
+}
