@@ -6,7 +6,9 @@ use core::ptr::NonNull;
 pub(crate) const DATA_LINE: usize = 16;
 const DATA_SIZE: usize = 8 * 1024;
 const INSTRUCTION_LINE: usize = 32;
+const INSTRUCTION_SIZE: usize = 16 * 1024;
 
+const INDEX_INVALIDATE_INSTRUCTION: u32 = 0x00;
 const INDEX_WRITE_BACK_INVALIDATE_DATA: u32 = 0x01;
 const HIT_INVALIDATE_INSTRUCTION: u32 = 0x10;
 const HIT_WRITE_BACK_INVALIDATE_DATA: u32 = 0x15;
@@ -25,6 +27,13 @@ pub(crate) fn evict(bytes: NonNull<[u8]>) {
 /// Forgets the instructions fetched from `code`.
 pub(crate) fn forget_instructions(code: NonNull<[u8]>) {
     each_line::<HIT_INVALIDATE_INSTRUCTION>(code.addr().get(), code.len(), INSTRUCTION_LINE);
+}
+
+/// Writes back and forgets all that both caches hold, to time code as it runs after other work.
+#[inline(always)]
+pub fn empty_caches() {
+    each_line::<INDEX_WRITE_BACK_INVALIDATE_DATA>(0x8000_0000, DATA_SIZE, DATA_LINE);
+    each_line::<INDEX_INVALIDATE_INSTRUCTION>(0x8000_0000, INSTRUCTION_SIZE, INSTRUCTION_LINE);
 }
 
 fn data<const OPERATION: u32>(bytes: NonNull<[u8]>) {

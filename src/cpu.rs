@@ -4,6 +4,8 @@
 
 use core::arch::asm;
 
+pub use crate::cache::empty_caches;
+
 /// How fast [`count`] runs: half of the CPU's clock.
 pub const COUNTS_PER_SECOND: u32 = 46_875_000;
 

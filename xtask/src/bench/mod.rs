@@ -2,6 +2,7 @@
 
 mod boot;
 mod grid;
+mod scripts;
 
 use std::path::{Path, PathBuf};
 
@@ -21,14 +22,15 @@ pub struct Args {
 }
 
 /// One figure. Less is better.
+#[derive(Clone, Copy)]
 struct Benchmark {
     name: &'static str,
     unit: &'static str,
     /// The best peer's figure, and its name.
     baseline: Option<(f64, &'static str)>,
     target: f64,
-    /// Takes the game's folder.
-    measure: fn(&Path) -> Result<Measurement>,
+    /// Takes the game's folder, and this row.
+    measure: fn(&Path, &Self) -> Result<Measurement>,
 }
 
 struct Measurement {
@@ -43,25 +45,26 @@ const BENCHMARKS: &[Benchmark] = &[
         unit: "RSP cycles a triangle",
         baseline: Some((182.6, "Tiny3D")),
         target: 91.0,
-        measure: |_| grid::measure(),
+        measure: |_, _| grid::measure(),
     },
     Benchmark {
         name: "boot.ms",
         unit: "ms",
         baseline: None,
         target: 250.0,
-        measure: boot::measure,
+        measure: |game, _| boot::measure(game),
     },
 ];
 
 /// Runs the command.
 pub fn run(game: &Path, args: &Args) -> Result<()> {
     let filter = args.filter.as_deref().unwrap_or_default();
-    let chosen: Vec<_> = BENCHMARKS
+    let all: Vec<_> = BENCHMARKS.iter().copied().chain(scripts::benchmarks()).collect();
+    let chosen: Vec<_> = all
         .iter()
         .filter(|benchmark| benchmark.name.contains(filter))
         .collect();
-    let names: Vec<_> = BENCHMARKS.iter().map(|benchmark| benchmark.name).collect();
+    let names: Vec<_> = all.iter().map(|benchmark| benchmark.name).collect();
     ensure!(
         !chosen.is_empty(),
         "no benchmark's name contains `{filter}`\nhelp: they are {}",
@@ -70,7 +73,7 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
     output::check(&args.json)?;
 
     let mut figures = Map::new();
-    for &Benchmark {
+    for benchmark @ &Benchmark {
         name,
         unit,
         baseline,
@@ -79,15 +82,15 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
     } in chosen
     {
         let Measurement { value, note } =
-            measure(game).with_context(|| format!("cannot measure {name}"))?;
+            measure(game, benchmark).with_context(|| format!("cannot measure {name}"))?;
         let verdict = if value <= target { "met" } else { "not met" };
         let peer = baseline
             .map(|(figure, peer)| format!("; {peer} {figure}, {:.2} times ours", figure / value));
         println!(
-            "{name:<10} {value:>8.1} {unit}, emulated; target {target}, {verdict}{}",
+            "{name:<13} {value:>9.1} {unit}, emulated; target {target}, {verdict}{}",
             peer.unwrap_or_default()
         );
-        println!("{:<19} {note}", "");
+        println!("{:<23} {note}", "");
         figures.insert(name.into(), json!({ "value": value, "unit": unit }));
     }
     if let Some(path) = &args.json {

@@ -1,0 +1,71 @@
+//! Times each workload, and logs its name, cycles a frame, bytes and checksum.
+
+#![no_std]
+#![no_main]
+
+extern crate alloc;
+
+mod host;
+mod workloads;
+
+use alloc::boxed::Box;
+
+use diorama::evt::{Code, Machine, Overlays, Start};
+use diorama::{cpu, harness, log};
+use host::Bench;
+use workloads::{WORKLOADS, Workload};
+
+/// Where the workloads that never end are stopped.
+const LAST_FRAME: u32 = 61;
+
+diorama::entry!(main);
+
+fn main() -> ! {
+    let mut machine = Box::new(Machine::new());
+    let mut overlays = Overlays::new();
+    for workload in &WORKLOADS {
+        let mut bench = Box::new(Bench::new());
+        let overlay = overlays.admit(workload).expect("there is room");
+        let main = overlay.script(&overlays, |workload| workload.main).expect("it is resident");
+        for copy in 1..=workload.copies {
+            let start = Start { priority: 1, ..Start::default() };
+            machine.start(&overlays, main, (copy,), start).expect("there is room");
+        }
+
+        let mut frame = |cold| timed_frame(&mut machine, &mut bench, &overlays, cold);
+        frame(false);
+        let frames = if workload.cold { 60 } else { 10 };
+        let cycles = (0..frames).map(|_| frame(workload.cold)).sum::<u32>() / frames;
+        while machine.alive() != 0 && !(workload.endless && bench.frame == LAST_FRAME) {
+            timed_frame(&mut machine, &mut bench, &overlays, false);
+        }
+        let checksum = if workload.endless { bench.hash_of_places(workload.copies) } else { bench.total };
+        log::line(format_args!("{} {cycles} {} {checksum:08X}", workload.name, bytes(workload)));
+        machine.clear(&mut bench, &overlays);
+        overlays.evict(overlay);
+    }
+    harness::finish()
+}
+
+/// The CPU cycles of one pass of the scheduler.
+#[inline(never)]
+fn timed_frame(machine: &mut Machine<Bench>, bench: &mut Bench, overlays: &Overlays, cold: bool) -> u32 {
+    bench.frame += 1;
+    critical_section::with(|_| {
+        if cold {
+            cpu::empty_caches();
+        }
+        let before = cpu::count();
+        machine.tick(bench, overlays);
+        2 * cpu::count().wrapping_sub(before)
+    })
+}
+
+/// Instructions, and the tables of natives and scripts that they index.
+fn bytes(workload: &Workload) -> usize {
+    fn of<A>(code: &Code<Bench, A>) -> usize {
+        let program = code.program();
+        size_of_val(program.words) + size_of_val(program.natives) + size_of_val(program.links)
+    }
+    of(workload.main) + workload.child.map_or(0, of)
+}
