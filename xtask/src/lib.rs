@@ -4,6 +4,7 @@ mod bench;
 mod cli;
 pub mod console;
 pub mod emulator;
+pub mod evt;
 pub mod game;
 pub mod import;
 pub mod input;

@@ -3,15 +3,23 @@
 use std::fmt::Write;
 
 use diorama_evt::Easing;
-use diorama_evt::assemble::Program;
+use diorama_evt::assemble::{Link, Program};
 use diorama_evt::bytecode::{Form, Instruction, Op, Place, VARIABLE_BITS, argument};
 use zerocopy::TryFromBytes;
 
+use crate::Native;
+
 /// One line for each instruction: its position, the line that its statement is on, and what it does.
 pub fn disassemble<H>(program: &Program<H>) -> String {
+    disassemble_calling(program, &[])
+}
+
+/// The same, with the names of these natives in place of their numbers.
+pub fn disassemble_calling<H>(program: &Program<H>, natives: &[Native<H>]) -> String {
     let mut lines = program.source.lines().peekable();
     let mut reader = Reader {
-        words: program.words,
+        program,
+        natives,
         position: 0,
     };
     let mut text = format!("script {}\n", program.source.name());
@@ -27,15 +35,16 @@ pub fn disassemble<H>(program: &Program<H>) -> String {
     text
 }
 
-struct Reader<'a> {
-    words: &'a [u32],
+struct Reader<'a, H: 'static> {
+    program: &'a Program<H>,
+    natives: &'a [Native<H>],
     position: usize,
 }
 
-impl Reader<'_> {
+impl<H> Reader<'_, H> {
     fn word(&mut self) -> Option<u32> {
         self.position += 1;
-        self.words.get(self.position - 1).copied()
+        self.program.words.get(self.position - 1).copied()
     }
 
     fn command(&mut self) -> Option<String> {
@@ -58,7 +67,7 @@ impl Reader<'_> {
         };
         let (a, d, n) = (register(it.a()), register(it.d()), it.n());
         let variable = format!("Variable({})", n % (1 << VARIABLE_BITS));
-        let link = format!("Link({})", it.a());
+        let link = self.link(it.a());
         let operands = match op {
             Add | Sub | Mul | Div | Mod | BitwiseAnd | BitwiseOr | BitwiseXor | AddF | SubF
             | MulF | DivF | ModF
@@ -94,12 +103,12 @@ impl Reader<'_> {
                 });
                 b + &pairs.collect::<Option<String>>()?
             }
-            Call => format!("Native({}){} >{d}", it.a(), self.arguments(it.b())?),
+            Call => format!("{}{} >{d}", self.native(it.a()), self.arguments(it.b())?),
             Poll => {
                 let again = self.word()?;
                 format!(
-                    "Native({}){} >{d} Goto {again}",
-                    it.a(),
+                    "{}{} >{d} Goto {again}",
+                    self.native(it.a()),
                     self.arguments(it.b())?
                 )
             }
@@ -115,6 +124,25 @@ impl Reader<'_> {
             | SetPriority | SetGroup | SetTimescale | SetGlobalRate | AwaitThread => b,
         };
         Some(format!("{name} {operands}").trim_end().into())
+    }
+
+    fn link(&self, index: u8) -> String {
+        let link = self.program.links.get(usize::from(index));
+        match link.map(|link| link.resolved()) {
+            Some(Link::Script(script)) => script.source.name().to_string(),
+            Some(Link::Text(text)) => format!("{text:?}"),
+            Some(Link::Table(_)) => format!("Table({index})"),
+            _ => format!("Data({index})"),
+        }
+    }
+
+    fn native(&self, index: u8) -> String {
+        let entry = self.program.natives.get(usize::from(index));
+        let is_it = |native: &&Native<H>| {
+            entry.is_some_and(|&entry| std::ptr::fn_addr_eq(entry, native.entry))
+        };
+        let known = self.natives.iter().find(is_it);
+        known.map_or_else(|| format!("Native({index})"), |native| native.name.into())
     }
 
     fn arguments(&mut self, words: u8) -> Option<String> {

@@ -14,7 +14,7 @@ mod rust;
 mod steps;
 mod syntax;
 
-pub use disassemble::disassemble;
+pub use disassemble::{disassemble, disassemble_calling};
 pub use load::{Kind, Native, load};
 pub use parse::is_classic_command;
 use proc_macro2::TokenStream;

@@ -88,8 +88,9 @@ pub enum Link<H: 'static> {
 }
 
 impl<H> Link<H> {
+    /// What it stands for, if it is [`Late`](Self::Late).
     #[inline]
-    pub(crate) fn resolved(self) -> Self {
+    pub fn resolved(self) -> Self {
         match self {
             Self::Late(link) => link(),
             _ => self,
@@ -160,6 +161,14 @@ impl<H> ScriptHandle<H> {
             source: program.get(overlays)?.source,
             arguments: PhantomData,
         })
+    }
+}
+
+impl<T> Resident<T> {
+    /// A handle to a program without parameters that lasts as long as this overlay. Programs that
+    /// share classic data must belong to one overlay, as each has its own copy.
+    pub fn program<H>(&self, program: &'static Program<H>) -> ScriptHandle<H> {
+        ScriptHandle::within(self, program)
     }
 }
 

@@ -59,7 +59,11 @@ const BENCHMARKS: &[Benchmark] = &[
 /// Runs the command.
 pub fn run(game: &Path, args: &Args) -> Result<()> {
     let filter = args.filter.as_deref().unwrap_or_default();
-    let all: Vec<_> = BENCHMARKS.iter().copied().chain(scripts::benchmarks()).collect();
+    let all: Vec<_> = BENCHMARKS
+        .iter()
+        .copied()
+        .chain(scripts::benchmarks())
+        .collect();
     let chosen: Vec<_> = all
         .iter()
         .filter(|benchmark| benchmark.name.contains(filter))

@@ -39,32 +39,62 @@ pub fn benchmarks() -> impl Iterator<Item = Benchmark> {
         target: (cycles / 5.0).floor(),
         measure: |_, row| workload(row.name),
     });
-    let share = |name, target, measure| Benchmark { name, unit: "% of the original's", baseline: None, target, measure };
-    workloads.chain([share("evt.mean", 10.0, |_, _| mean()), share("evt.size", 50.0, |_, _| size())])
+    let share = |name, target, measure| Benchmark {
+        name,
+        unit: "% of the original's",
+        baseline: None,
+        target,
+        measure,
+    };
+    workloads.chain([
+        share("evt.mean", 10.0, |_, _| mean()),
+        share("evt.size", 50.0, |_, _| size()),
+    ])
 }
 
 fn workload(name: &str) -> Result<Measurement> {
-    let timed = all()?.iter().find(|timed| timed.name == name).context("it was not run")?;
+    let timed = all()?
+        .iter()
+        .find(|timed| timed.name == name)
+        .context("it was not run")?;
     let [ours, original] = timed.bytes;
-    Ok(Measurement { value: timed.cycles[0], note: format!("the same checksum, in {ours} bytes against {original}") })
+    Ok(Measurement {
+        value: timed.cycles[0],
+        note: format!("the same checksum, in {ours} bytes against {original}"),
+    })
 }
 
 fn mean() -> Result<Measurement> {
-    let logarithms = all()?.iter().map(|timed| (timed.cycles[0] / timed.cycles[1]).ln());
+    let logarithms = all()?
+        .iter()
+        .map(|timed| (timed.cycles[0] / timed.cycles[1]).ln());
     let share = (logarithms.sum::<f64>() / ORIGINAL.len() as f64).exp();
-    Ok(Measurement { value: 100.0 * share, note: format!("the geometric mean of the cycles: {:.1} times as fast", 1.0 / share) })
+    Ok(Measurement {
+        value: 100.0 * share,
+        note: format!(
+            "the geometric mean of the cycles: {:.1} times as fast",
+            1.0 / share
+        ),
+    })
 }
 
 fn size() -> Result<Measurement> {
     let timed = all()?;
-    let [ours, original] = [0, 1].map(|side| timed.iter().map(|timed| timed.bytes[side]).sum::<u32>());
-    Ok(Measurement { value: 100.0 * f64::from(ours) / f64::from(original), note: format!("all the bytecode: {ours} bytes against {original}") })
+    let [ours, original] =
+        [0, 1].map(|side| timed.iter().map(|timed| timed.bytes[side]).sum::<u32>());
+    Ok(Measurement {
+        value: 100.0 * f64::from(ours) / f64::from(original),
+        note: format!("all the bytecode: {ours} bytes against {original}"),
+    })
 }
 
 /// One run of the console serves every row.
 fn all() -> Result<&'static [Timed]> {
     static TIMED: OnceLock<Result<Vec<Timed>>> = OnceLock::new();
-    TIMED.get_or_init(run).as_deref().map_err(|error| anyhow!("{error:#}"))
+    TIMED
+        .get_or_init(run)
+        .as_deref()
+        .map_err(|error| anyhow!("{error:#}"))
 }
 
 fn run() -> Result<Vec<Timed>> {
@@ -72,13 +102,27 @@ fn run() -> Result<Vec<Timed>> {
     let rom = folder.path().join("scripts.z64");
     let manifest = crate::engine_root().join("tests/evt-bench/Cargo.toml");
     console::build(&manifest, Profile::Release, &[])?.write(&rom)?;
-    let log = Session::start(Launch::new(&rom, rom.with_extension("elf")))?.finish()?.log;
-    let timed = |(name, original_cycles, original_bytes, expected): (&'static str, f64, u32, &str)| {
-        let mut lines = log.iter().filter_map(|line| line.split(' ').collect::<Vec<_>>().try_into().ok());
-        let line = lines.find(|[workload, ..]: &[&str; 4]| name.strip_prefix("evt.") == Some(workload));
-        let [_, cycles, bytes, checksum] = line.with_context(|| format!("the console did not run {name}"))?;
-        ensure!(checksum == expected, "{name} has the checksum {checksum}, not {expected}");
-        Ok(Timed { name, cycles: [cycles.parse()?, original_cycles], bytes: [bytes.parse()?, original_bytes] })
-    };
+    let log = Session::start(Launch::new(&rom, rom.with_extension("elf")))?
+        .finish()?
+        .log;
+    let timed =
+        |(name, original_cycles, original_bytes, expected): (&'static str, f64, u32, &str)| {
+            let mut lines = log
+                .iter()
+                .filter_map(|line| line.split(' ').collect::<Vec<_>>().try_into().ok());
+            let line = lines
+                .find(|[workload, ..]: &[&str; 4]| name.strip_prefix("evt.") == Some(workload));
+            let [_, cycles, bytes, checksum] =
+                line.with_context(|| format!("the console did not run {name}"))?;
+            ensure!(
+                checksum == expected,
+                "{name} has the checksum {checksum}, not {expected}"
+            );
+            Ok(Timed {
+                name,
+                cycles: [cycles.parse()?, original_cycles],
+                bytes: [bytes.parse()?, original_bytes],
+            })
+        };
     ORIGINAL.into_iter().map(timed).collect()
 }

@@ -1,0 +1,96 @@
+//! The `evt` command, which compiles a file of classic commands without rustc.
+
+mod notation;
+
+use std::fmt;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Subcommand;
+use diorama_evt_cases::evt::assemble::Program;
+use diorama_evt_cases::{Harness, Line, log, log_f, seq, store, store_f, until};
+use diorama_evt_compiler::Kind::{Float, Other};
+use diorama_evt_compiler::{Native, disassemble_calling, load};
+pub use notation::Case;
+
+/// What to do with the file.
+#[derive(Subcommand)]
+pub enum Command {
+    /// Runs it at 30 ticks a second, and prints `FRAME VALUE` lines and then `alive N`
+    Run {
+        /// Scripts and data, in the notation of docs/command-line.md
+        file: PathBuf,
+    },
+    /// Prints the bytecode of its scripts
+    Dump {
+        /// Scripts and data, in the notation of docs/command-line.md
+        file: PathBuf,
+    },
+}
+
+macro_rules! native {
+    ($name:ident($($parameter:ident),*) $(-> $result:ident)?) => {
+        Native {
+            name: stringify!($name),
+            entry: $name::ENTRY,
+            parameters: &[$($parameter),*],
+            results: &[$($result)?],
+        }
+    };
+}
+
+static NATIVES: [Native<Harness>; 6] = [
+    native!(log(Other)),
+    native!(log_f(Float)),
+    native!(store(Other) -> Other),
+    native!(store_f(Float) -> Float),
+    native!(until(Other)),
+    native!(seq(Other, Other)),
+];
+
+pub(crate) fn run(command: &Command) -> Result<()> {
+    let (Command::Run { file } | Command::Dump { file }) = command;
+    let case = Case::read(file)?;
+    let programs = compile(&case)?;
+    if matches!(command, Command::Run { .. }) {
+        return play(case, &programs);
+    }
+    let listings = programs
+        .iter()
+        .map(|(_, program)| case.with_own_names(&disassemble_calling(program, &NATIVES)));
+    write!(io::stdout(), "{}", listings.collect::<Vec<_>>().join("\n"))
+        .context("cannot write the listing")
+}
+
+fn compile(case: &Case) -> Result<Vec<(String, &'static Program<Harness>)>> {
+    let tokens = case.source.parse().map_err(|error| anyhow!("{error}"))?;
+    load(tokens, &case.file, &NATIVES).map_err(|error| {
+        let cause = case.with_own_names(&error.to_string());
+        anyhow!("{}:{}: {cause}", case.file, error.span().start().line)
+    })
+}
+
+fn play(case: Case, programs: &[(String, &'static Program<Harness>)]) -> Result<()> {
+    let frames = case.frames.with_context(|| {
+        let help = "add a line such as `frames 10`";
+        format!("{} does not say how long to run\nhelp: {help}", case.file)
+    })?;
+    let starts = case.starts.iter().map(|(script, priority, group)| {
+        let found = programs.iter().find(|(name, _)| name == script);
+        let (_, program) = found.expect("the notation starts nothing but scripts");
+        (*program, *priority, *group)
+    });
+    let starts: Vec<_> = starts.collect();
+    let sink = move |kind, line: fmt::Arguments<'_>| {
+        let written = match kind {
+            Line::Trace => writeln!(io::stdout(), "{line}"),
+            _ => writeln!(io::stderr(), "{}", case.with_own_names(&line.to_string())),
+        };
+        written.map_err(|_| fmt::Error)
+    };
+    let faults = diorama_evt_cases::run(&starts, frames, Box::new(sink))
+        .map_err(|error| anyhow!("{error}"))?;
+    ensure!(faults == 0, "a fault stopped {faults} of the scripts");
+    Ok(())
+}
