@@ -15,6 +15,8 @@ use crate::listing::{Check, Datum, Link, Listing, Rule, Word};
 use crate::syntax::{parts, span_of};
 use crate::{generate, parse};
 
+const BAD_DURATION: &str = "this duration is negative or too long";
+
 /// What the machine needs to know of a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -193,11 +195,16 @@ impl<H: Host> Loader<'_, H> {
             Rule::Builtin("to_int" | "equality" | "ordering") | Rule::Integer => {
                 Found::of(Kind::Other, 0)
             }
-            Rule::Builtin(_) | Rule::Array => first,
+            Rule::Builtin("ticks") if first.word > Ticks::MAX.0 => {
+                return refuse(BAD_DURATION.into());
+            }
+            Rule::Builtin("ticks") => first,
+            // The last operand of `same` is what was found, where the first may be any Rust type.
+            Rule::Builtin(_) | Rule::Array => many(operands.last().map_or(&[], |last| &last.kinds)),
             Rule::Secs => {
                 let seconds = f32::from_bits(coerce_word(first.word, first.is_float(), true));
                 let Some(Ticks(ticks)) = Ticks::from_seconds(seconds, H::TICK_RATE) else {
-                    return refuse("this duration is negative or too long".into());
+                    return refuse(BAD_DURATION.into());
                 };
                 Found::of(Kind::Other, ticks)
             }

@@ -9,9 +9,18 @@ const MAX_HOPS: usize = 8;
 
 pub fn optimise(mut steps: Vec<Step>, labels: usize) -> Vec<Step> {
     shorten_jumps(&mut steps, labels);
+    let has_finally = steps.iter().any(|step| {
+        matches!(
+            step,
+            Step::Jump {
+                op: Op::Finally,
+                ..
+            }
+        )
+    });
     let mut kept = Vec::with_capacity(steps.len());
     for step in reachable(steps, labels) {
-        join(&mut kept, step);
+        join(&mut kept, step, has_finally);
     }
     kept
 }
@@ -78,7 +87,7 @@ fn reachable(steps: Vec<Step>, labels: usize) -> impl Iterator<Item = Step> {
 }
 
 /// Adds `step`, in place of the last one where one instruction does the work of both.
-fn join(kept: &mut Vec<Step>, mut step: Step) {
+fn join(kept: &mut Vec<Step>, mut step: Step, has_finally: bool) {
     if matches!((&step, kept.last()), (Step::Line(_), Some(Step::Line(_)))) {
         kept.pop();
     }
@@ -89,7 +98,7 @@ fn join(kept: &mut Vec<Step>, mut step: Step) {
         return kept.push(step);
     };
     match (&mut step, &kept[last]) {
-        // `x = y; x += 1;` is `x = y + 1;`.
+        // `x = y; x += 1;` is `x = y + 1;`, unless `finally` could see `x` after a fault between them.
         (
             Step::Compute { op, d, a, b },
             &Step::Compute {
@@ -98,7 +107,8 @@ fn join(kept: &mut Vec<Step>, mut step: Step) {
                 b: Operand::Register(original),
                 ..
             },
-        ) if *d == copy
+        ) if !has_finally
+            && *d == copy
             && *a == copy
             && (Op::Add as u8..=Op::ModF as u8).contains(&(op.0 as u8)) =>
         {

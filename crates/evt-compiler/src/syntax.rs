@@ -133,6 +133,8 @@ pub struct Expression {
     pub kind: ExpressionKind,
     /// Its principal token: the operator, or the last name of a path.
     pub span: Span,
+    /// How many levels of operands it has.
+    pub height: usize,
 }
 
 pub enum ExpressionKind {
@@ -152,6 +154,32 @@ pub enum ExpressionKind {
     Unary(Unary, Box<Expression>),
     Binary(Binary, Box<Expression>, Box<Expression>),
     In(Box<Expression>, Vec<Pattern>),
+}
+
+impl ExpressionKind {
+    /// The height of its highest operand, if it has any.
+    pub fn highest(&self) -> Option<usize> {
+        let of_all = |operands: &[Expression]| operands.iter().map(|operand| operand.height).max();
+        let of_pattern = |pattern: &Pattern| match pattern {
+            Pattern::Anything => None,
+            Pattern::Equal(value) | Pattern::Flags(value) => Some(value.height),
+            Pattern::Range(from, to, _) => of_all(from.as_slice()).max(of_all(to.as_slice())),
+        };
+        match self {
+            Self::Literal(_) | Self::Text(_) | Self::Path(_) | Self::Rust(_) => None,
+            Self::Array(items) => of_all(items),
+            Self::Call(call) | Self::Spawn(call) => of_all(&call.arguments),
+            Self::Repeat(only, _) | Self::Await(only) | Self::Unary(_, only) => Some(only.height),
+            Self::Index(left, right) | Self::Binary(_, left, right) => {
+                Some(left.height.max(right.height))
+            }
+            Self::In(subject, patterns) => patterns
+                .iter()
+                .filter_map(of_pattern)
+                .chain([subject.height])
+                .max(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -11,6 +11,8 @@ use crate::syntax::{Binary, Body, Expression, ExpressionKind, Literal, Pattern, 
 
 /// With fewer values than this, comparing each in turn is as quick as a table.
 const MIN_TABLE: usize = 4;
+/// The most targets that a `Switch` can count.
+const MAX_TABLE: usize = u16::MAX as usize - 1;
 
 impl Generator {
     /// Goes to `to` if `condition` is `when`, and otherwise carries on.
@@ -215,7 +217,7 @@ fn table(values: &[(i32, Label)], otherwise: Label) -> Option<(i32, Vec<Label>)>
     let numbers = || values.iter().map(|&(value, _)| value);
     let (lowest, highest) = (numbers().min()?, numbers().max()?);
     let span = highest.abs_diff(lowest) as usize;
-    if values.len() < MIN_TABLE || span >= 2 * values.len() {
+    if values.len() < MIN_TABLE || span >= MAX_TABLE.min(2 * values.len()) {
         return None;
     }
     let mut targets = vec![otherwise; (span + 1).next_multiple_of(2)];

@@ -96,10 +96,7 @@ impl Generator {
             None => {}
         }
         match &expression.kind {
-            ExpressionKind::Literal(literal) => Ok((
-                Operand::Known(literal.word()),
-                self.check(Rule::Literal(*literal), [], span),
-            )),
+            ExpressionKind::Literal(literal) => Ok(self.literal(*literal, span)),
             ExpressionKind::Rust(block) => Ok(self.constant(block.clone(), span)),
             ExpressionKind::Path(path) if is_constant(path) => {
                 Ok(self.constant(path.to_token_stream(), span))
@@ -135,6 +132,13 @@ impl Generator {
         }
     }
 
+    pub(super) fn literal(&mut self, literal: Literal, span: Span) -> Lowered {
+        (
+            Operand::Known(literal.word()),
+            self.check(Rule::Literal(literal), [], span),
+        )
+    }
+
     fn constant(&mut self, value: TokenStream, span: Span) -> Lowered {
         let witness = self.check(Rule::Constant(value), [], span);
         (Operand::Late(Word::Constant(witness)), witness)
@@ -149,10 +153,7 @@ impl Generator {
         let span = result.span;
         if let Unary::Length = operator {
             let array = self.array(operand)?;
-            return Ok((
-                self.length(&array, span),
-                self.check(Rule::Integer, [], span),
-            ));
+            return Ok(self.length(&array, span));
         }
         let (value, found) = self.operand(operand)?;
         let rule = match operator {
@@ -172,17 +173,19 @@ impl Generator {
             }
             _ => {}
         }
-        let source = self.in_register(value, span)?;
+        let mut source = self.in_register(value, span)?;
+        if let Unary::Secs = operator {
+            let seconds = self.temporary(span)?;
+            self.convert(true, found, seconds, source);
+            source = seconds;
+        }
         let d = self.settle(result)?;
         let b = Operand::Register(source);
         match operator {
             Unary::Ticks => self.compute(Op::Ticks, d, 0, b),
             Unary::ToFloat => self.compute(Op::ToFloat, d, 0, b),
             Unary::ToInt => self.convert(false, found, d, source),
-            Unary::Secs => {
-                self.convert(true, found, d, source);
-                self.compute(Op::Secs, d, 0, Operand::Register(d));
-            }
+            Unary::Secs => self.compute(Op::Secs, d, 0, b),
             Unary::Negate => {
                 let minus_one = Word::Either(found, -1_i32 as u32, (-1_f32).to_bits());
                 self.compute(

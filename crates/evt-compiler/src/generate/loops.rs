@@ -62,7 +62,7 @@ impl Generator {
             Sequence::Array(array) => {
                 let array = self.array(array)?;
                 let index = self.reserve(2, span)?;
-                let len = self.length(&array, span);
+                let (len, _) = self.length(&array, span);
                 self.begin_count(index, Operand::Known(0), len, false, labels);
                 let top = self.here();
                 let register = self.temporary(span)?;

@@ -61,6 +61,10 @@ pub fn script(script: &Script) -> Result<Listing> {
         .result
         .clone()
         .map_or(0, |rust_type| parts(rust_type).len().min(MAX_RESULTS) as u8);
+    if let (Some(only), 1) = (generator.flow.result, generator.result_count) {
+        // An alias of a tuple would have results that `return` does not give.
+        generator.builtin("local", [only], span);
+    }
     generator.body(&script.body)?;
     generator.end_flow(Step::End)?;
 

@@ -7,6 +7,7 @@ use syn::ext::IdentExt;
 use syn::{Error, Path, Result};
 
 use super::Generator;
+use super::expression::Lowered;
 use crate::listing::{Link, Rule, Witness, Word};
 use crate::steps::{Name, Operand, Register, Step, Typed};
 use crate::syntax::{Binary, Expression, ExpressionKind, Literal};
@@ -140,11 +141,12 @@ impl Generator {
         Ok(Array::Table(link, self.check(Rule::Table(table), [], span)))
     }
 
-    pub(super) fn length(&mut self, array: &Array, span: Span) -> Operand {
+    pub(super) fn length(&mut self, array: &Array, span: Span) -> Lowered {
         match *array {
-            Array::Local(_, len, _) => Operand::Known(len.into()),
+            Array::Local(_, len, _) => self.literal(Literal::Int(len.into()), span),
             Array::Variable(of) | Array::Table(_, of) => {
-                Operand::Late(Word::Constant(self.builtin("length", [of], span)))
+                let len = self.builtin("length", [of], span);
+                (Operand::Late(Word::Constant(len)), len)
             }
         }
     }

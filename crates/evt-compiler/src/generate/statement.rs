@@ -58,6 +58,7 @@ impl Generator {
             StatementKind::Effect(Expression {
                 kind: ExpressionKind::Await(awaited),
                 span,
+                ..
             }) => self
                 .wait_for(awaited, Op::ExecWait, self.destination_for(None, *span))
                 .map(drop),

@@ -38,6 +38,14 @@ pub fn expression(input: ParseStream, depth: usize) -> Result<Expression> {
     binary(input, 0, depth)
 }
 
+/// A chain such as `a + b + c` is parsed in a loop, but its tree is as high as it is long.
+fn node(kind: ExpressionKind, span: Span) -> Result<Expression> {
+    let height = kind
+        .highest()
+        .map_or(Ok(0), |height| deeper(height, span))?;
+    Ok(Expression { kind, span, height })
+}
+
 /// The operator that comes next, and whether `=` follows to make an assignment of it.
 fn next_operator(input: ParseStream) -> Option<((&'static str, u8, Binary), bool)> {
     let (first, rest) = input.cursor().punct()?;
@@ -83,7 +91,7 @@ pub fn take(input: ParseStream, text: &str) -> Result<bool> {
     })
 }
 
-fn binary(input: ParseStream, lowest: u8, mut depth: usize) -> Result<Expression> {
+fn binary(input: ParseStream, lowest: u8, depth: usize) -> Result<Expression> {
     let mut left = unary(input, depth)?;
     loop {
         let span = input.span();
@@ -104,8 +112,7 @@ fn binary(input: ParseStream, lowest: u8, mut depth: usize) -> Result<Expression
         } else {
             return Ok(left);
         };
-        depth = deeper(depth, span)?;
-        left = Expression { kind, span };
+        left = node(kind, span)?;
     }
 }
 
@@ -149,7 +156,7 @@ pub fn range_operator(input: ParseStream) -> Result<Option<bool>> {
     Ok((inclusive || take(input, "..")?).then_some(inclusive))
 }
 
-fn unary(input: ParseStream, mut depth: usize) -> Result<Expression> {
+fn unary(input: ParseStream, depth: usize) -> Result<Expression> {
     let span = input.span();
     // A minus that belongs to a literal is left to it, for the sake of `i32::MIN`.
     if input.cursor().punct().is_some() && !is_fragment(input) && !input.peek(Lit) {
@@ -157,7 +164,7 @@ fn unary(input: ParseStream, mut depth: usize) -> Result<Expression> {
             if take(input, text)? {
                 let kind =
                     ExpressionKind::Unary(operator, unary(input, deeper(depth, span)?)?.into());
-                return Ok(Expression { kind, span });
+                return node(kind, span);
             }
         }
     }
@@ -192,8 +199,7 @@ fn unary(input: ParseStream, mut depth: usize) -> Result<Expression> {
             })?;
             ExpressionKind::Unary(method, operand.into())
         };
-        depth = deeper(depth, span)?;
-        operand = Expression { kind, span };
+        operand = node(kind, span)?;
     }
 }
 
@@ -248,7 +254,7 @@ fn primary(input: ParseStream, depth: usize) -> Result<Expression> {
     } else {
         return Err(input.error("expected an expression"));
     };
-    Ok(Expression { kind, span })
+    node(kind, span)
 }
 
 fn array(input: ParseStream, depth: usize) -> Result<ExpressionKind> {

@@ -14,9 +14,11 @@ pub use statement::is_classic_command;
 
 /// How deep brackets may nest, and apart from them operators. It bounds every recursion.
 const MAX_DEPTH: usize = 64;
+/// How long a number may be. The time to read one grows as the square of that.
+const MAX_DIGITS: usize = 200;
 
 pub fn block(input: TokenStream) -> Result<Block> {
-    check_nesting(input.clone(), 0)?;
+    check_limits(input.clone(), 0)?;
     let parser = |input: ParseStream| {
         let mut block = Block {
             scope: quote!(Here),
@@ -35,11 +37,20 @@ pub fn block(input: TokenStream) -> Result<Block> {
     parser.parse2(input)
 }
 
-fn check_nesting(tokens: TokenStream, depth: usize) -> Result<()> {
+fn check_limits(tokens: TokenStream, depth: usize) -> Result<()> {
     tokens.into_iter().try_for_each(|token| match token {
-        TokenTree::Group(group) => check_nesting(group.stream(), deeper(depth, group.span())?),
+        TokenTree::Group(group) => check_limits(group.stream(), deeper(depth, group.span())?),
+        TokenTree::Literal(literal) if is_long_number(&literal.to_string()) => Err(Error::new(
+            literal.span(),
+            format!("a number can have {MAX_DIGITS} characters at most"),
+        )),
         _ => Ok(()),
     })
+}
+
+fn is_long_number(text: &str) -> bool {
+    text.len() > MAX_DIGITS
+        && text.starts_with(|first: char| first.is_ascii_digit() || first == '-')
 }
 
 fn deeper(depth: usize, span: Span) -> Result<usize> {
