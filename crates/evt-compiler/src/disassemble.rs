@@ -94,6 +94,7 @@ impl<H> Reader<'_, H> {
             Address => format!("{b} {link}"),
             DebugLog => link,
             Lerp => format!("{b} {:?}", Easing::try_read_from_bytes(&[it.a()]).ok()?),
+            WaitGoto => format!("{} {n}", u16::from(it.b()) + 1),
             Goto | Finally => n.to_string(),
             Bound | EndLoop | Next | Thread | ChildThread => format!("{b} {n}"),
             Switch => {

@@ -149,7 +149,10 @@ impl<H: Host> Loader<'_, H> {
         let source = vec![0; Source::words(name, file, listing.lines.len())].leak();
         Source::write(source, name, file, &listing.lines);
         Ok(Program {
-            words: listing.words.iter().map(word).collect::<Vec<_>>().leak(),
+            // SAFETY: the compiler has laid these out.
+            words: unsafe {
+                assemble::Words::new(listing.words.iter().map(word).collect::<Vec<_>>().leak())
+            },
             natives: natives.collect::<Result<Vec<_>>>()?.leak(),
             links: listing
                 .links

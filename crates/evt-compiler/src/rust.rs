@@ -36,7 +36,7 @@ pub fn script(scope: &TokenStream, script: &Script, listing: &Listing) -> TokenS
         static __SOURCE: [u32; ::diorama::evt::Source::words(#text, ::core::file!(), #line_count)] =
             __evt::source(#text, ::core::file!(), &[#(#lines),*]);
         ::diorama::evt::Script::new(__evt::Program {
-            words: &__WORDS,
+            words: unsafe { __evt::Words::new(&__WORDS) },
             natives: &[#(#natives),*],
             links: &[#(#links),*],
             source: ::diorama::evt::Source::new(&__SOURCE),

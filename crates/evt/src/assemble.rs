@@ -10,6 +10,7 @@ use zerocopy::IntoBytes;
 
 pub use crate::script::{Item, Link, Program};
 use crate::value::wrapped_to_word;
+pub use crate::words::Words;
 use crate::{
     Host, Local, Ordered, Scope, Script, ScriptHandle, Sees, Stored, Ticks, Value, Variable,
 };

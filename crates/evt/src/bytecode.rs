@@ -96,11 +96,13 @@ pub enum Op {
 
     /// Continues at word *n*.
     Goto,
+    /// Leaves out *b* turns, and then continues at *n*.
+    WaitGoto,
     /// *b* -= 1, and continues at *n* while it is above zero.
     EndLoop,
     /// *b* += 1, and continues at *n* while it is below the next register.
     Next,
-    /// *n* targets follow, two to a word. Continues at number *b*, or after them if there is none.
+    /// *n* targets follow, an even number, two to a word. Continues at number *b*, or after them if there is none.
     Switch,
     /// Makes *n* the code to run when the script ends.
     Finally,

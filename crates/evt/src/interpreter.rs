@@ -1,16 +1,16 @@
 //! Runs one script until it needs the scheduler.
 
-use core::slice::Iter;
-
-use zerocopy::TryFromBytes;
+use core::hint::cold_path;
 
 use crate::bytecode::{Form, Instruction, Op};
-use crate::classic::{Cell, Memory};
+use crate::classic::Memory;
 use crate::fault::Message;
-use crate::script::{Link, Program};
+use crate::script::Program;
 use crate::thread::Thread;
+use crate::uncommon::uncommon;
 use crate::value::to_word;
-use crate::{Cause, Easing, Frame, Host, Overlays, Step, Ticks};
+use crate::words::Cursor;
+use crate::{Cause, Frame, Host, Step, Ticks, Value};
 
 /// Why the interpreter has stopped. The script's position is where it carries on.
 #[derive(Clone, Copy)]
@@ -27,203 +27,194 @@ pub(crate) enum Exit {
 #[repr(C)]
 pub(crate) struct Workspace<H: 'static> {
     /// What is left of the turn's [`STEP_BUDGET`](crate::STEP_BUDGET).
-    pub budget: u32,
+    pub budget: i32,
     pub cause: Cause,
     pub message: Message,
     pub memory: Memory<H>,
 }
 
 impl<H> Workspace<H> {
+    /// Whether the budget had another step.
     #[inline(always)]
-    pub fn spend(&mut self) -> Result<(), Cause> {
-        self.budget = self.budget.checked_sub(1).ok_or(Cause::NeverYields)?;
-        Ok(())
+    pub fn spend(&mut self) -> bool {
+        self.budget -= 1;
+        self.budget >= 0
     }
 }
 
-pub(crate) struct Interpreter<'a, H: 'static> {
-    pub thread: &'a mut Thread<H>,
-    pub program: &'a Program<H>,
-    pub host: &'a mut H,
-    pub workspace: &'a mut Workspace<H>,
-    pub overlays: &'a Overlays,
+/// One turn of one script. It is apart from the scheduler, so that all of this stays in the CPU's
+/// own registers.
+struct Interpreter<'a, H: 'static> {
+    thread: &'a mut Thread<H>,
+    program: &'a Program<H>,
+    host: &'a mut H,
+    workspace: &'a mut Workspace<H>,
+    cursor: Cursor<'a>,
+    /// Set by the step that ends the turn.
+    exit: Exit,
 }
 
-/// The words that are left to run.
-type Rest<'a> = Iter<'a, u32>;
-
-impl<'a, H: Host> Interpreter<'a, H> {
-    /// `halts_at` is asked before each instruction, with its position.
-    #[inline(always)]
-    pub fn run(mut self, mut halts_at: impl FnMut(&Thread<H>, u16) -> bool) -> Exit {
-        let words = self.program.words;
-        let mut rest = words
-            .get(self.thread.position.into()..)
-            .unwrap_or_default()
-            .iter();
-        let exit = loop {
-            if halts_at(self.thread, (words.len() - rest.len()) as u16) {
-                break Exit::Request(Instruction::new(Op::BreakPoint, Form::Register, 0, 0, 0));
+/// Runs `thread`, whose program this is. `halts_at` is asked before each instruction.
+#[inline(never)]
+pub(crate) fn run<H: Host>(
+    thread: &mut Thread<H>,
+    program: &Program<H>,
+    host: &mut H,
+    workspace: &mut Workspace<H>,
+    mut halts_at: impl FnMut(&Thread<H>, u16) -> bool,
+) -> Exit {
+    // SAFETY: a thread's position is zero, or one that this program gave or was left at. Each step
+    // reads exactly its instruction's words, so the cursor then stays on instructions.
+    let cursor = unsafe { program.words.at(thread.position) };
+    let mut this = Interpreter {
+        thread,
+        program,
+        host,
+        workspace,
+        cursor,
+        exit: Exit::Fault,
+    };
+    loop {
+        if halts_at(this.thread, this.cursor.position()) {
+            this.request(Op::BreakPoint);
+            break;
+        }
+        let it = Instruction(this.cursor.word());
+        // An arm for every byte leaves no range to check, and each decodes only what it uses.
+        let carries_on = seq_macro::seq!(CODE in 0..=255 {
+            match it.code() {
+                #(CODE => match const { Op::decode(CODE) } {
+                    Some(_) => this.step::<CODE>(it),
+                    None => this.fault(Cause::Corrupt),
+                },)*
             }
-            let Some(&word) = rest.next() else {
-                break self.fault(Cause::Corrupt);
-            };
-            // An arm for every byte leaves no range to check, and each decodes only what it uses.
-            let stepped = seq_macro::seq!(CODE in 0..=255 {
-                match word as u8 {
-                    #(CODE => match const { Op::decode(CODE) } {
-                        Some(_) => self.step::<CODE>(Instruction(word), words, &mut rest),
-                        None => Err(Cause::Corrupt),
-                    },)*
-                }
-            });
-            match stepped {
-                Ok(None) => {}
-                Ok(Some(exit)) => break exit,
-                Err(cause) => break self.fault(cause),
-            }
-        };
-        self.thread.position = (words.len() - rest.len()) as u16;
-        exit
+        });
+        if !carries_on {
+            break;
+        }
     }
+    this.thread.position = this.cursor.position();
+    this.exit
+}
 
-    #[inline(always)]
-    fn fault(&mut self, cause: Cause) -> Exit {
-        core::hint::cold_path();
-        self.workspace.cause = cause;
-        Exit::Fault
-    }
-
+/// Each function says whether the turn carries on. A plain `bool` is what lets the compiler jump
+/// straight from each instruction to the next.
+impl<H: Host> Interpreter<'_, H> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step<const CODE: u8>(
-        &mut self,
-        it: Instruction,
-        words: &'a [u32],
-        rest: &mut Rest<'a>,
-    ) -> Result<Option<Exit>, Cause> {
+    fn step<const CODE: u8>(&mut self, it: Instruction) -> bool {
         let registers = &mut self.thread.registers;
         let b = match const { decoded(CODE).1 } {
             Form::Register => *registers.at(it.b()),
             Form::Small => it.b() as i8 as u32,
-            Form::Wide => *rest.next().ok_or(Cause::Corrupt)?,
+            Form::Wide => self.cursor.word(),
         };
         let a = *registers.at(it.a());
         let (int_a, int_b) = (a as i32, b as i32);
         let (float_a, float_b) = (f32::from_bits(a), f32::from_bits(b));
 
-        macro_rules! set {
-            ($value:expr) => {
-                *registers.at(it.d()) = to_word($value).ok_or(Cause::FloatOutOfRange)?
-            };
-        }
-        macro_rules! branch {
-            ($condition:expr) => {
-                if $condition {
-                    *rest = self.skip(words, rest, it.d() as i8)?;
-                }
-            };
-        }
         match const { decoded(CODE).0 } {
-            Op::Set => set!(int_b),
-            Op::Add => set!(int_a.wrapping_add(int_b)),
-            Op::Sub => set!(int_a.wrapping_sub(int_b)),
-            Op::Mul => set!(int_a.wrapping_mul(int_b)),
-            Op::Div => set!(int_a.wrapping_div(divisor(int_b)?)),
-            Op::Mod => set!(int_a.wrapping_rem(divisor(int_b)?)),
-            Op::BitwiseAnd => set!(int_a & int_b),
-            Op::BitwiseOr => set!(int_a | int_b),
-            Op::BitwiseXor => set!(int_a ^ int_b),
-            Op::SetEq => set!(a == b),
-            Op::SetNe => set!(a != b),
-            Op::AddF => set!(float_a + float_b),
-            Op::SubF => set!(float_a - float_b),
-            Op::MulF => set!(float_a * float_b),
-            Op::DivF => set!(float_a / divisor(float_b)?),
-            Op::ModF => set!(float_a % divisor(float_b)?),
-            Op::ToFloat => set!(int_b as f32),
-            Op::ToInt => set!(float_b as i32),
-            Op::Ticks => set!(Ticks::from_count(int_b).ok_or(Cause::BadDuration)?),
-            Op::Secs => set!(Ticks::from_seconds(float_b, H::TICK_RATE).ok_or(Cause::BadDuration)?),
+            Op::Set => self.set(it.d(), int_b),
+            Op::Add => self.set(it.d(), int_a.wrapping_add(int_b)),
+            Op::Sub => self.set(it.d(), int_a.wrapping_sub(int_b)),
+            Op::Mul => self.set(it.d(), int_a.wrapping_mul(int_b)),
+            Op::Div | Op::Mod if b == 0 => self.fault(Cause::DivisionByZero),
+            Op::Div => self.set(it.d(), int_a.wrapping_div(int_b)),
+            Op::Mod => self.set(it.d(), int_a.wrapping_rem(int_b)),
+            Op::BitwiseAnd => self.set(it.d(), int_a & int_b),
+            Op::BitwiseOr => self.set(it.d(), int_a | int_b),
+            Op::BitwiseXor => self.set(it.d(), int_a ^ int_b),
+            Op::SetEq => self.set(it.d(), a == b),
+            Op::SetNe => self.set(it.d(), a != b),
+            Op::AddF => self.set(it.d(), float_a + float_b),
+            Op::SubF => self.set(it.d(), float_a - float_b),
+            Op::MulF => self.set(it.d(), float_a * float_b),
+            Op::DivF | Op::ModF if b << 1 == 0 => self.fault(Cause::DivisionByZero),
+            Op::DivF => self.set(it.d(), float_a / float_b),
+            Op::ModF => self.set(it.d(), float_a % float_b),
+            Op::ToFloat => self.set(it.d(), int_b as f32),
+            Op::ToInt => self.set(it.d(), float_b as i32),
+            Op::Ticks => self.set_duration(it.d(), Ticks::from_count(int_b)),
+            Op::Secs => self.set_duration(it.d(), Ticks::from_seconds(float_b, H::TICK_RATE)),
 
-            Op::IfEq => branch!(a == b),
-            Op::IfNe => branch!(a != b),
-            Op::IfLt => branch!(int_a < int_b),
-            Op::IfGe => branch!(int_a >= int_b),
-            Op::IfGt => branch!(int_a > int_b),
-            Op::IfLe => branch!(int_a <= int_b),
-            Op::IfFlag => branch!(a & b != 0),
-            Op::IfNotFlag => branch!(a & b == 0),
-            Op::IfEqF => branch!(float_a == float_b),
-            Op::IfNeF => branch!(float_a != float_b),
-            Op::IfLtF => branch!(float_a < float_b),
-            Op::IfGeF => branch!(float_a >= float_b),
-            Op::IfGtF => branch!(float_a > float_b),
-            Op::IfLeF => branch!(float_a <= float_b),
+            Op::IfEq => self.branch(it, a == b),
+            Op::IfNe => self.branch(it, a != b),
+            Op::IfLt => self.branch(it, int_a < int_b),
+            Op::IfGe => self.branch(it, int_a >= int_b),
+            Op::IfGt => self.branch(it, int_a > int_b),
+            Op::IfLe => self.branch(it, int_a <= int_b),
+            Op::IfFlag => self.branch(it, a & b != 0),
+            Op::IfNotFlag => self.branch(it, a & b == 0),
+            Op::IfEqF => self.branch(it, float_a == float_b),
+            Op::IfNeF => self.branch(it, float_a != float_b),
+            Op::IfLtF => self.branch(it, float_a < float_b),
+            Op::IfGeF => self.branch(it, float_a >= float_b),
+            Op::IfGtF => self.branch(it, float_a > float_b),
+            Op::IfLeF => self.branch(it, float_a <= float_b),
 
-            Op::Load => *registers.at(it.b()) = self.host.variables().load(it.n()),
-            Op::Store => self.host.variables().store(it.n(), b)?,
+            Op::Load => self.load(it.b(), it.n()),
+            Op::LoadAt => self.load(it.d(), b as u16),
+            Op::Store => self.store(it.n(), b),
+            Op::StoreAt => {
+                let value = *registers.at(it.d());
+                self.store(b as u16, value)
+            }
             Op::AddTo => {
-                let variables = self.host.variables();
-                variables.store(it.n(), variables.load(it.n()).wrapping_add(b))?;
+                let sum = self.host.variables().load(it.n()).wrapping_add(b);
+                self.store(it.n(), sum)
             }
             Op::AddToF => {
-                let variables = self.host.variables();
-                let sum = f32::from_bits(variables.load(it.n())) + float_b;
-                variables.store(it.n(), to_word(sum).ok_or(Cause::FloatOutOfRange)?)?;
-            }
-            Op::LoadAt => *registers.at(it.d()) = self.host.variables().load(b as u16),
-            Op::StoreAt => self
-                .host
-                .variables()
-                .store(b as u16, *registers.at(it.d()))?,
-            Op::Bound if b < it.n().into() => {}
-            Op::Bound => {
-                return Err(Cause::OutOfBounds {
-                    index: int_b,
-                    len: it.n(),
-                });
-            }
-            Op::Peek => *registers.at(it.d()) = *registers.after(it.a(), b),
-            Op::Poke => *registers.after(it.a(), b) = *registers.at(it.d()),
-
-            Op::Goto => {
-                let target = from(words, it.n())?;
-                if target.len() > rest.len() {
-                    self.workspace.spend()?;
+                match to_word(f32::from_bits(self.host.variables().load(it.n())) + float_b) {
+                    Some(sum) => self.store(it.n(), sum),
+                    None => self.fault(Cause::FloatOutOfRange),
                 }
-                *rest = target;
             }
+            Op::Bound => {
+                b < it.n().into()
+                    || self.fault(Cause::OutOfBounds {
+                        index: int_b,
+                        len: it.n(),
+                    })
+            }
+            Op::Peek => {
+                *registers.at(it.d()) = *registers.indexed(it.a(), b);
+                true
+            }
+            Op::Poke => {
+                *registers.indexed(it.a(), b) = *registers.at(it.d());
+                true
+            }
+
+            Op::Goto if it.n() < self.cursor.position() => self.go_back(it.n()),
+            Op::Goto => self.go_to(it.n()),
             Op::EndLoop => {
                 *registers.at(it.b()) = b.wrapping_sub(1);
-                if int_b > 1 {
-                    self.workspace.spend()?;
-                    *rest = from(words, it.n())?;
-                }
+                int_b <= 1 || self.go_back(it.n())
             }
             Op::Next => {
-                let next = int_b.wrapping_add(1);
-                *registers.at(it.b()) = next as u32;
-                if next < *registers.after(it.b(), 1) as i32 {
-                    self.workspace.spend()?;
-                    *rest = from(words, it.n())?;
-                }
+                let [counter, end, ..] = registers.from(it.b());
+                *counter = b.wrapping_add(1);
+                *counter as i32 >= *end as i32 || self.go_back(it.n())
             }
-            Op::Switch => {
-                let (targets, after) = rest
-                    .as_slice()
-                    .split_at_checked(usize::from(it.n()).div_ceil(2))
-                    .ok_or(Cause::Corrupt)?;
-                *rest = match targets.get(b as usize / 2) {
-                    Some(pair) => from(words, (pair >> (b % 2 * 16)) as u16)?,
-                    None => after.iter(),
-                };
+            Op::Switch => match self
+                .cursor
+                .words(usize::from(it.n()) / 2)
+                .get(b as usize / 2)
+            {
+                Some(pair) => self.go_to((pair >> (b % 2 * 16)) as u16),
+                None => true,
+            },
+            Op::Wait if b.wrapping_sub(1) < Ticks::MAX.0 => self.stop(Exit::Sleep(b - 1)),
+            Op::Wait => b == 0 || self.fault(Cause::BadDuration),
+            Op::WaitGoto => self.go_to(it.n()) & self.stop(Exit::Sleep(it.b().into())),
+            Op::Call => {
+                let step = self.call(it);
+                step == Step::Done
+                    || self.after_call(step, self.cursor.position() - u16::from(it.b()) - 1)
             }
-            Op::Wait if b > Ticks::MAX.0 => return Err(Cause::BadDuration),
-            Op::Wait => return Ok(b.checked_sub(1).map(Exit::Sleep)),
-            Op::Call => return self.call(it, words, rest, None),
             Op::Poll => {
-                let again = *rest.next().ok_or(Cause::Corrupt)?;
-                return self.call(it, words, rest, Some(again as u16));
+                let again = self.cursor.word() as u16;
+                let step = self.call(it);
+                step == Step::Done || self.after_call(step, again)
             }
             Op::Element
             | Op::Lerp
@@ -235,164 +226,126 @@ impl<'a, H: Host> Interpreter<'a, H> {
             | Op::Put
             | Op::PutF
             | Op::PutAny
-            | Op::Address
             | Op::MallocArray
             | Op::DebugLog
             | Op::DebugPrintVar => {
-                let Self {
-                    thread,
-                    program,
-                    host,
-                    workspace,
-                    overlays,
-                } = self;
-                if !uncommon(it, thread, program, *host, workspace, overlays) {
-                    return Ok(Some(Exit::Fault));
-                }
+                uncommon(it, self.thread, self.program, self.host, self.workspace)
+                    || self.stop(Exit::Fault)
             }
-            _ => return Ok(Some(Exit::Request(it))),
+            _ => self.stop(Exit::Request(it)),
         }
-        Ok(None)
     }
 
     #[inline(always)]
-    fn skip(&mut self, words: &'a [u32], rest: &Rest<'a>, count: i8) -> Result<Rest<'a>, Cause> {
-        if let Some(later) = rest.as_slice().get(count as usize..) {
-            return Ok(later.iter());
-        }
-        self.workspace.spend()?;
-        from(
-            words,
-            ((words.len() - rest.len()) as u16).wrapping_add_signed(count.into()),
-        )
+    fn stop(&mut self, exit: Exit) -> bool {
+        self.exit = exit;
+        false
     }
 
-    /// If the native blocks, the script goes back to `again`, or else to the instruction itself.
     #[inline(always)]
-    fn call(
-        &mut self,
-        it: Instruction,
-        words: &'a [u32],
-        rest: &mut Rest<'a>,
-        again: Option<u16>,
-    ) -> Result<Option<Exit>, Cause> {
-        let (arguments, after) = rest
-            .as_slice()
-            .split_at_checked(it.b().into())
-            .ok_or(Cause::Corrupt)?;
-        let native = self
-            .program
-            .natives
-            .get(usize::from(it.a()))
-            .ok_or(Cause::Corrupt)?;
+    fn request(&mut self, op: Op) -> bool {
+        self.stop(Exit::Request(Instruction::new(op, Form::Register, 0, 0, 0)))
+    }
+
+    #[inline(always)]
+    fn fault(&mut self, cause: Cause) -> bool {
+        cold_path();
+        self.workspace.cause = cause;
+        self.stop(Exit::Fault)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, register: u8, value: impl Value) -> bool {
+        let Some(word) = to_word(value) else {
+            return self.fault(Cause::FloatOutOfRange);
+        };
+        *self.thread.registers.at(register) = word;
+        true
+    }
+
+    #[inline(always)]
+    fn set_duration(&mut self, register: u8, ticks: Option<Ticks>) -> bool {
+        match ticks {
+            Some(ticks) => self.set(register, ticks),
+            None => self.fault(Cause::BadDuration),
+        }
+    }
+
+    #[inline(always)]
+    fn load(&mut self, register: u8, variable: u16) -> bool {
+        *self.thread.registers.at(register) = self.host.variables().load(variable);
+        true
+    }
+
+    #[inline(always)]
+    fn store(&mut self, variable: u16, word: u32) -> bool {
+        self.host.variables().store(variable, word) || self.fault(Cause::DoesNotFit(word as i32))
+    }
+
+    #[inline(always)]
+    fn go_to(&mut self, position: u16) -> bool {
+        // SAFETY: the position is one that this program gave.
+        self.cursor = unsafe { self.program.words.at(position) };
+        true
+    }
+
+    #[inline(always)]
+    fn spend(&mut self) -> bool {
+        self.workspace.spend() || self.fault(Cause::NeverYields)
+    }
+
+    #[inline(always)]
+    fn go_back(&mut self, position: u16) -> bool {
+        self.spend() && self.go_to(position)
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, it: Instruction, taken: bool) -> bool {
+        let words = it.d() as i8;
+        if taken {
+            if words < 0 && !self.spend() {
+                return false;
+            }
+            // SAFETY: the distance is one that this program gave.
+            unsafe { self.cursor.skip(words) };
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn call(&mut self, it: Instruction) -> Step {
+        let arguments = self.cursor.words(it.b().into());
+        let Some(native) = self.program.natives.get(usize::from(it.a())) else {
+            return Step::BadArgument;
+        };
         let frame = Frame {
             thread: self.thread,
             program: self.program,
         };
-        let step = native(
+        native(
             self.host,
             frame,
             &mut self.workspace.message,
             arguments,
             it.d(),
-        );
-        if step == Step::Done {
-            *rest = after.iter();
-            return Ok(None);
-        }
-        let again = again.unwrap_or((words.len() - rest.len() - 1) as u16);
-        let (next, exit) = match step {
-            Step::Done | Step::Yield => (after.iter(), Some(Exit::Sleep(0))),
-            Step::Block => (from(words, again)?, Some(Exit::Sleep(0))),
-            Step::Repeat => (self.workspace.spend().and(from(words, again))?, None),
-            Step::Finish => {
-                return Ok(Some(Exit::Request(Instruction::new(
-                    Op::Return,
-                    Form::Register,
-                    0,
-                    0,
-                    0,
-                ))));
-            }
-            Step::Failed => return Err(Cause::Native),
-            Step::BadArgument => return Err(Cause::BadArgument),
-            Step::BadResult => return Err(Cause::FloatOutOfRange),
-        };
-        *rest = next;
-        Ok(exit)
+        )
     }
-}
 
-/// Carries out an instruction that is kept out of the loop, so that the loop stays small.
-/// It gives `false` for a fault.
-#[inline(never)]
-fn uncommon<H: Host>(
-    it: Instruction,
-    thread: &mut Thread<H>,
-    program: &Program<H>,
-    host: &mut H,
-    workspace: &mut Workspace<H>,
-    overlays: &Overlays,
-) -> bool {
-    let memory = &mut workspace.memory;
-    let mut carry_out = || {
-        let registers = &mut thread.registers;
-        let [b, second, third, fourth, fifth] =
-            [0, 1, 2, 3, 4].map(|later| *registers.after(it.b(), later));
-        let link = || program.link(it.a().into()).ok_or(Cause::Corrupt);
-        match Op::decode(it.code()).ok_or(Cause::Corrupt)?.0 {
-            Op::Element => {
-                let Link::Table(table) = link()? else {
-                    return Err(Cause::Corrupt);
-                };
-                let outside = Cause::OutOfBounds {
-                    index: b as i32,
-                    len: table.len() as u16,
-                };
-                *registers.at(it.d()) = *table.get(b as usize).ok_or(outside)?;
-            }
-            Op::Lerp => {
-                let easing = Easing::try_read_from_bytes(&[it.a()]).map_err(|_| Cause::Corrupt)?;
-                let value =
-                    easing.between(f32::from_bits(second), f32::from_bits(third), fourth, fifth);
-                *registers.at(it.b()) = to_word(value).ok_or(Cause::FloatOutOfRange)?;
-            }
-            Op::Finally => thread.finally = it.n(),
-            Op::NoLabel => return Err(Cause::NoLabel(b as i32)),
-            op @ (Op::Get | Op::GetF | Op::GetAny) => {
-                let cell = memory
-                    .slot(it.n(), registers, &mut host.variables().numbered, H::LIST)?
-                    .get();
-                *registers.at(it.b()) = match op {
-                    Op::Get => cell.as_integer(),
-                    Op::GetF => cell.as_float(),
-                    _ => {
-                        *registers.after(it.b(), 1) = cell.is_float.into();
-                        cell.word
-                    }
-                };
-            }
-            op @ (Op::Put | Op::PutF | Op::PutAny) => {
-                let is_float = op == Op::PutF || op == Op::PutAny && second != 0;
-                memory
-                    .slot(it.n(), registers, &mut host.variables().numbered, H::LIST)?
-                    .put(Cell { word: b, is_float });
-            }
-            Op::Address => {
-                *registers.at(it.b()) = memory.address(link()?, thread.program, overlays)?
-            }
-            Op::MallocArray => *registers.at(it.d()) = memory.allocate(b)?,
-            Op::DebugLog => host.print(format_args!(
-                "{}",
-                program.text(it.a().into()).ok_or(Cause::Corrupt)?
-            )),
-            Op::DebugPrintVar if second == 0 => host.print(format_args!("{}", b as i32)),
-            Op::DebugPrintVar => host.print(format_args!("{:?}", f32::from_bits(b))),
-            _ => return Err(Cause::Corrupt),
+    /// If the native has blocked, the script goes back to `again`.
+    #[inline(always)]
+    fn after_call(&mut self, step: Step, again: u16) -> bool {
+        cold_path();
+        match step {
+            Step::Done => true,
+            Step::Yield => self.stop(Exit::Sleep(0)),
+            Step::Block => self.go_to(again) & self.stop(Exit::Sleep(0)),
+            Step::Repeat => self.go_back(again),
+            Step::Finish => self.request(Op::Return),
+            Step::Failed => self.fault(Cause::Native),
+            Step::BadArgument => self.fault(Cause::BadArgument),
+            Step::BadResult => self.fault(Cause::FloatOutOfRange),
         }
-        Ok(())
-    };
-    carry_out().map_err(|cause| workspace.cause = cause).is_ok()
+    }
 }
 
 /// What a code stands for. No instruction has the others.
@@ -401,16 +354,4 @@ const fn decoded(code: u8) -> (Op, Form) {
         Some(decoded) => decoded,
         None => (Op::NoLabel, Form::Register),
     }
-}
-
-#[inline(always)]
-fn from(words: &[u32], position: u16) -> Result<Rest<'_>, Cause> {
-    Ok(words.get(position.into()..).ok_or(Cause::Corrupt)?.iter())
-}
-
-#[inline(always)]
-fn divisor<T: Default + PartialEq>(value: T) -> Result<T, Cause> {
-    (value != T::default())
-        .then_some(value)
-        .ok_or(Cause::DivisionByZero)
 }

@@ -21,8 +21,10 @@ mod scope;
 mod script;
 mod source;
 mod thread;
+mod uncommon;
 mod value;
 mod variables;
+mod words;
 
 pub use easing::Easing;
 pub use fault::{Cause, Fault, Message, StartError};

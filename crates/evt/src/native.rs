@@ -225,7 +225,7 @@ macro_rules! tuple {
             impl<$($T: Value),*> Output for ($($T),*) {
                 #[inline(always)]
                 fn give(self, registers: &mut Registers, to: u8) -> Option<()> {
-                    $(*registers.after(to, $index) = to_word(self.$index)?;)*
+                    $(registers.from(to)[$index] = to_word(self.$index)?;)*
                     Some(())
                 }
             }

@@ -40,7 +40,7 @@ impl<H, A> Code<H, A> {
 #[repr(C)]
 pub struct Program<H: 'static> {
     /// The instructions.
-    pub words: &'static [u32],
+    pub words: crate::words::Words,
     /// The natives that it calls.
     pub natives: &'static [NativeFn<H>],
     /// Whatever else it names that does not fit a register.

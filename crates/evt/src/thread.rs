@@ -3,7 +3,7 @@
 use core::hash::{Hash, Hasher};
 use core::slice::Iter;
 
-use crate::bytecode::{REGISTERS, argument};
+use crate::bytecode::{MAX_RESULTS, REGISTERS, argument};
 use crate::script::Program;
 use crate::{Owner, Resident, ScriptId, Site, Source};
 
@@ -105,7 +105,7 @@ impl<H> Hash for Thread<H> {
 
 /// A script's registers. They start as what the slot's last script left: the compiler lets a script
 /// read none that it has not written.
-pub struct Registers(pub [u32; REGISTERS]);
+pub struct Registers(pub [u32; REGISTERS + MAX_RESULTS - 1]);
 
 impl Registers {
     /// The register that a byte of an instruction names. Every byte names one.
@@ -114,9 +114,17 @@ impl Registers {
         &mut self.0[usize::from(field / 4)]
     }
 
+    /// That register and those after it. A few more than can be named are there for this.
+    #[inline(always)]
+    pub fn from(&mut self, field: u8) -> &mut [u32; MAX_RESULTS] {
+        self.0[usize::from(field / 4)..]
+            .first_chunk_mut()
+            .expect("there are spare registers")
+    }
+
     /// The register `later` places after that one.
     #[inline(always)]
-    pub fn after(&mut self, field: u8, later: u32) -> &mut u32 {
+    pub fn indexed(&mut self, field: u8, later: u32) -> &mut u32 {
         self.at(field.wrapping_add((later as u8).wrapping_mul(4)))
     }
 }

@@ -163,10 +163,10 @@ impl Variables {
         variable: Variable<S, T>,
         value: T::Value,
     ) -> Result<(), Cause> {
-        self.store(
-            variable.descriptor,
-            to_word(value).ok_or(Cause::FloatOutOfRange)?,
-        )
+        let word = to_word(value).ok_or(Cause::FloatOutOfRange)?;
+        self.store(variable.descriptor, word)
+            .then_some(())
+            .ok_or(Cause::DoesNotFit(word as i32))
     }
 
     /// Zeroes the variables that are kept for this long, as when an area or a map is left.
@@ -180,19 +180,22 @@ impl Variables {
         self.words[usize::from(descriptor) % WORDS]
     }
 
+    /// Whether the variable can hold `word`. If not, it stays as it is.
     #[inline(always)]
-    pub(crate) fn store(&mut self, descriptor: u16, word: u32) -> Result<(), Cause> {
+    pub(crate) fn store(&mut self, descriptor: u16, word: u32) -> bool {
+        let variable = &mut self.words[usize::from(descriptor) % WORDS];
         let (range, signed) = (descriptor >> VARIABLE_BITS, word as i8 as u32);
-        self.words[usize::from(descriptor) % WORDS] = if range == ANY {
-            word
-        } else if range == WRAPPING_I8 {
-            signed
-        } else if word == if range == I8 { signed } else { word & 0xFF } {
-            word
-        } else {
-            return Err(Cause::DoesNotFit(word as i32));
-        };
-        Ok(())
+        if range == ANY {
+            *variable = word;
+            return true;
+        }
+        core::hint::cold_path();
+        let byte = if range == U8 { word & 0xFF } else { signed };
+        let fits = range == WRAPPING_I8 || byte == word;
+        if fits {
+            *variable = byte;
+        }
+        fits
     }
 }
 

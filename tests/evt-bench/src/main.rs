@@ -65,7 +65,7 @@ fn timed_frame(machine: &mut Machine<Bench>, bench: &mut Bench, overlays: &Overl
 fn bytes(workload: &Workload) -> usize {
     fn of<A>(code: &Code<Bench, A>) -> usize {
         let program = code.program();
-        size_of_val(program.words) + size_of_val(program.natives) + size_of_val(program.links)
+        size_of_val(&*program.words) + size_of_val(program.natives) + size_of_val(program.links)
     }
     of(workload.main) + workload.child.map_or(0, of)
 }

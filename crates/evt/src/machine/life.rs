@@ -3,7 +3,7 @@
 use heapless::Vec;
 
 use super::{MAX_SCRIPTS, Machine, ScriptId, Start, status};
-use crate::bytecode::{REGISTERS, frame};
+use crate::bytecode::frame;
 use crate::script::Program;
 use crate::thread::{Registers, Thread, Tie};
 use crate::{
@@ -48,7 +48,8 @@ impl<H: Host> Machine<H> {
         self.threads
             .iter_mut()
             .flatten()
-            .for_each(|thread| thread.tie = Tie::Free);
+            .filter(|thread| thread.tie == Tie::Asked)
+            .for_each(|thread| thread.tie = Tie::Awaited);
         for slot in 0..MAX_SCRIPTS {
             self.end_out_of_line(slot, host, overlays);
         }
@@ -307,7 +308,7 @@ fn first_use<H>(
         program,
         position: 0,
         in_call: false,
-        registers: Registers([0; REGISTERS]),
+        registers: Registers([0; _]),
         state: [0; _],
         time: [1.0, 0.0],
     })

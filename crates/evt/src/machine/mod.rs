@@ -11,7 +11,7 @@ use heapless::Vec;
 use zerocopy::{FromBytes, IntoBytes};
 
 use crate::classic::Memory;
-use crate::interpreter::{Exit, Interpreter, Workspace};
+use crate::interpreter::{self, Exit, Workspace};
 use crate::thread::Thread;
 use crate::{Cause, Host, Overlays, STEP_BUDGET, Ticks, Value};
 
@@ -276,7 +276,7 @@ impl<H: Host> Machine<H> {
     /// function so that the CPU's registers are saved once a tick, not once a turn.
     #[inline(never)]
     fn take_turns(&mut self, mut slot: usize, all: bool, host: &mut H, overlays: &Overlays) {
-        self.workspace.budget = STEP_BUDGET;
+        self.workspace.budget = STEP_BUDGET as i32;
         loop {
             let carries_on = match self.interpret(slot % MAX_SCRIPTS, host, overlays) {
                 Exit::Sleep(turns) => {
@@ -297,7 +297,7 @@ impl<H: Host> Machine<H> {
                     return;
                 };
                 slot = next;
-                self.workspace.budget = STEP_BUDGET;
+                self.workspace.budget = STEP_BUDGET as i32;
             }
         }
     }
@@ -311,17 +311,11 @@ impl<H: Host> Machine<H> {
             self.workspace.cause = Cause::OverlayGone;
             return Exit::Fault;
         };
-        let interpreter = Interpreter {
-            thread,
-            program,
-            host,
-            workspace: &mut self.workspace,
-            overlays,
-        };
         #[cfg(debug_assertions)]
-        return interpreter.run(|thread, position| self.debugger.halts(thread, position));
+        let halts_at = |thread: &Thread<H>, position| self.debugger.halts(thread, position);
         #[cfg(not(debug_assertions))]
-        interpreter.run(|_, _| false)
+        let halts_at = |_: &Thread<H>, _| false;
+        interpreter::run(thread, program, host, &mut self.workspace, halts_at)
     }
 }
 

@@ -73,8 +73,8 @@ impl<H: Host> Machine<H> {
             && let Some((child, parent)) = self.pair(slot, parent.slot())
         {
             for result in 0..it.a().into() {
-                *parent.registers.after(child.answer_to, result) =
-                    *child.registers.after(it.b(), result);
+                *parent.registers.indexed(child.answer_to, result) =
+                    *child.registers.indexed(it.b(), result);
             }
             child.tie = Tie::Awaited;
         }
@@ -191,6 +191,14 @@ impl<H: Host> Machine<H> {
         match Op::decode(it.code()).ok_or(Cause::Corrupt)?.0 {
             Op::ExecFrame => return self.exec_frame(slot, it, word, Tie::Free, overlays),
             Op::ExecWaitFrame => return self.exec_frame(slot, it, word, Tie::Framed, overlays),
+            Op::Address => {
+                let program = thread.program.get(overlays).ok_or(Cause::OverlayGone)?;
+                let link = program.link(it.a().into()).ok_or(Cause::Corrupt)?;
+                *thread.registers.at(it.b()) =
+                    self.workspace
+                        .memory
+                        .address(link, thread.program, overlays)?;
+            }
             Op::Jump => self.jump(slot, word, overlays)?,
             Op::KillThread => {
                 self.kill(id, host, overlays);
@@ -273,7 +281,9 @@ impl<H: Host> Machine<H> {
     }
 
     fn jump(&mut self, slot: usize, pointer: u32, overlays: &Overlays) -> Result<(), Cause> {
-        self.workspace.spend()?;
+        if !self.workspace.spend() {
+            return Err(Cause::NeverYields);
+        }
         let program = self.workspace.memory.script(pointer)?;
         let source = program.get(overlays).ok_or(StartError::OverlayGone)?.source;
         let thread = self.threads[slot].as_mut().ok_or(Cause::Corrupt)?;

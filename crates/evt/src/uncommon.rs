@@ -1,0 +1,78 @@
+//! Instructions that are kept out of the interpreter's loop, so that the loop stays small.
+
+use zerocopy::TryFromBytes;
+
+use crate::bytecode::{Instruction, Op};
+use crate::classic::Cell;
+use crate::interpreter::Workspace;
+use crate::script::{Link, Program};
+use crate::thread::Thread;
+use crate::value::to_word;
+use crate::{Cause, Easing, Host};
+
+/// Carries out `it`, and gives `false` for a fault.
+#[inline(never)]
+pub(crate) fn uncommon<H: Host>(
+    it: Instruction,
+    thread: &mut Thread<H>,
+    program: &Program<H>,
+    host: &mut H,
+    workspace: &mut Workspace<H>,
+) -> bool {
+    let memory = &mut workspace.memory;
+    let mut carry_out = || {
+        let registers = &mut thread.registers;
+        let [b, second, third, fourth, fifth] =
+            [0, 1, 2, 3, 4].map(|later| *registers.indexed(it.b(), later));
+        let link = || program.link(it.a().into()).ok_or(Cause::Corrupt);
+        match Op::decode(it.code()).ok_or(Cause::Corrupt)?.0 {
+            Op::Element => {
+                let Link::Table(table) = link()? else {
+                    return Err(Cause::Corrupt);
+                };
+                let outside = Cause::OutOfBounds {
+                    index: b as i32,
+                    len: table.len() as u16,
+                };
+                *registers.at(it.d()) = *table.get(b as usize).ok_or(outside)?;
+            }
+            Op::Lerp => {
+                let easing = Easing::try_read_from_bytes(&[it.a()]).map_err(|_| Cause::Corrupt)?;
+                let value =
+                    easing.between(f32::from_bits(second), f32::from_bits(third), fourth, fifth);
+                *registers.at(it.b()) = to_word(value).ok_or(Cause::FloatOutOfRange)?;
+            }
+            Op::Finally => thread.finally = it.n(),
+            Op::NoLabel => return Err(Cause::NoLabel(b as i32)),
+            op @ (Op::Get | Op::GetF | Op::GetAny) => {
+                let cell = memory
+                    .slot(it.n(), registers, &mut host.variables().numbered, H::LIST)?
+                    .get();
+                *registers.at(it.b()) = match op {
+                    Op::Get => cell.as_integer(),
+                    Op::GetF => cell.as_float(),
+                    _ => {
+                        *registers.indexed(it.b(), 1) = cell.is_float.into();
+                        cell.word
+                    }
+                };
+            }
+            op @ (Op::Put | Op::PutF | Op::PutAny) => {
+                let is_float = op == Op::PutF || op == Op::PutAny && second != 0;
+                memory
+                    .slot(it.n(), registers, &mut host.variables().numbered, H::LIST)?
+                    .put(Cell { word: b, is_float });
+            }
+            Op::MallocArray => *registers.at(it.d()) = memory.allocate(b)?,
+            Op::DebugLog => host.print(format_args!(
+                "{}",
+                program.text(it.a().into()).ok_or(Cause::Corrupt)?
+            )),
+            Op::DebugPrintVar if second == 0 => host.print(format_args!("{}", b as i32)),
+            Op::DebugPrintVar => host.print(format_args!("{:?}", f32::from_bits(b))),
+            _ => return Err(Cause::Corrupt),
+        }
+        Ok(())
+    };
+    carry_out().map_err(|cause| workspace.cause = cause).is_ok()
+}
