@@ -41,7 +41,7 @@ fn play(game: &'static Game) -> Result<Infallible, Malformed> {
     );
     let mut memory = store::map_memory(&directory);
     let mut session = Session {
-        engine: Box::new(Engine::new(game, Destination::start_of(&directory))),
+        engine: Engine::new(game, Destination::start_of(&directory)),
         list: Box::default(),
         graphics: Graphics::new(),
         sprites: sprites.iter().map(|sprite| &**sprite).collect(),

@@ -249,7 +249,20 @@ fn a_map_is_added_with_two_files_and_its_mistakes_are_explained() {
     game.edit("game.toml", "\n", "\r\n");
     game.edit("game.toml", "title", "\u{feff}title");
 
-    main(r#"log("mill"); go_to_map(to::woods_path::WEST);"#);
+    game.write(
+        source,
+        r#"use super::*;
+        #[value] pub enum Wheel { Still, Turning }
+        variables! { map { WHEEL: Wheel } }
+        #[native] fn release(world: &mut World) -> Result<(), diorama::evt::Cause> {
+            world.set(map::WHEEL, Wheel::Turning)
+        }
+        evt! { pub script main() {
+            release();
+            if map::WHEEL > Wheel::Still { log("mill"); }
+            go_to_map(to::woods_path::WEST);
+        } }"#,
+    );
     assert_eq!(
         sim(game.0.path(), &run[1..], "").log,
         ["mill", "woods path"]
@@ -309,7 +322,8 @@ fn a_fault_on_the_console_is_the_one_that_sim_gives() {
     let parts = [
         "map `woods_path`",
         "woods_path.rs:",
-        "`move_model`: `y` is NaN, but must be",
+        "script `main`: the result is not a finite `f32`",
+        "started at ",
     ];
     game.fails(&[&["sim"], &start[..]].concat(), &parts);
     game.fails(&[&["run", "--headless"], &start[..]].concat(), &parts);

@@ -64,6 +64,12 @@ fn check_carving(profile: Profile) -> Result<()> {
         }
     }
     assert_eq!(holders(&program, b"both maps use this"), ["core"]);
+    // Names and lines stay in the cartridge. Their text is packed from the low byte of each word.
+    let name = b"eerg";
+    assert!(program.sources.windows(4).any(|word| word == name));
+    assert_eq!(holders(&program, name), [""; 0]);
+    assert_eq!(holders(&program, b"greet"), [""; 0]);
+    assert_eq!(sections(&program, "__SOURCE")?, [".sources"]);
     assert_eq!(sections(&program, "_tests::say")?, [".text"]);
 
     let [attic, cellar] = program.overlays.as_slice() else {

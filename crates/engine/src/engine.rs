@@ -1,5 +1,6 @@
 //! The order of a tick, and the change from one map to the next.
 
+use alloc::boxed::Box;
 use core::hash::{Hash, Hasher};
 
 use diorama_formats::layout::Layout;
@@ -79,7 +80,7 @@ pub struct Engine {
     phase: Phase,
     fade: u8,
     world: World,
-    scripts: Machine<World>,
+    scripts: Box<Machine<World>>,
     overlays: Overlays,
     /// The overlay of the map, from the tick that its load is due until the next is asked for.
     code: Option<Resident<MapCode>>,
@@ -87,16 +88,17 @@ pub struct Engine {
 
 impl Engine {
     /// A game whose first tick asks for the map of `start`.
-    pub fn new(game: &'static Game, start: Destination) -> Self {
-        Self {
+    pub fn new(game: &'static Game, start: Destination) -> Box<Self> {
+        let scripts = boxed(Machine::new);
+        boxed(|| Self {
             ticks: 0,
             phase: Phase::Boot,
             fade: u8::MAX,
             world: World::new(game, start),
-            scripts: Machine::new(),
+            scripts,
             overlays: Overlays::new(),
             code: None,
-        }
+        })
     }
 
     /// Whether the next tick needs the map that was last asked for. If it is late, wait for it.
@@ -204,7 +206,7 @@ impl Engine {
         if let Some(code) = self.code.take() {
             self.overlays.evict(code);
         }
-        self.world.arrival = self.world.departure.take().unwrap_or(self.world.arrival);
+        self.world.depart();
         self.phase = Phase::Load { ticks_left };
         self.world.arrival.to.map()
     }
@@ -279,4 +281,11 @@ impl Engine {
         }
         Ok(None)
     }
+}
+
+/// A large value passes through the stack on its way to the heap, perhaps twice. In a frame of its
+/// own, it does not add to the next one's.
+#[inline(never)]
+fn boxed<T>(make: impl FnOnce() -> T) -> Box<T> {
+    Box::new(make())
 }

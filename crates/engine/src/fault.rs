@@ -79,6 +79,12 @@ pub enum Refusal {
         /// The index.
         index: u16,
     },
+    /// The engine has no such kind of trigger.
+    #[error("there is no kind of trigger {0:#X}; use `TRIGGER_FLOOR_ABOVE`")]
+    TriggerKind(i32),
+    /// The script has no trigger as its owner.
+    #[error("no trigger started this script; use `unbind` or `delete_trigger`")]
+    NoTrigger,
 }
 
 impl Refusal {

@@ -15,6 +15,13 @@ pub struct Game {
     pub player: PlayerSprite,
 }
 
+impl Game {
+    /// The area that `map` is in: its name up to the first `_`.
+    pub(crate) fn area(&self, map: Map) -> Option<&'static str> {
+        self.maps.get(usize::from(map.0))?.split('_').next()
+    }
+}
+
 /// The index of the player's sprite, and those of its animations.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "the animations' own names")]

@@ -7,6 +7,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
 // The macros write paths as a game sees them.
 extern crate self as diorama;
 
@@ -37,6 +38,7 @@ pub use models::Axis;
 pub use pad::{Buttons, Pad};
 pub use player::{Action, Player};
 pub use report::Report;
+pub use triggers::Trigger;
 pub use world::World;
 
 /// Ticks in a second, on every console.
@@ -48,7 +50,9 @@ pub mod prelude {
     pub use glam::{Vec2, Vec3};
     pub use libm::{cosf as cos, sinf as sin};
 
-    pub use crate::evt::{Host as _, ScriptId, Status, Ticks, variables};
+    pub use crate::evt::{ScriptId, Status, Ticks, variables};
     pub use crate::natives::*;
-    pub use crate::{Action, Axis, Collider, Destination, Entry, Model, Refusal, Rgb, World};
+    pub use crate::{
+        Action, Axis, Collider, Destination, Entry, Model, Refusal, Rgb, Trigger, World,
+    };
 }

@@ -10,7 +10,7 @@ use heapless::{String, Vec};
 use crate::atmosphere::Atmosphere;
 use crate::camera::{Camera, FIELD_OF_VIEW};
 use crate::draw::{DrawList, View};
-use crate::evt::{self, MAX_SCRIPTS, ScriptId, Variables};
+use crate::evt::{self, Cause, Keeping, MAX_SCRIPTS, ScriptId, Stored, Value, Variable, Variables};
 use crate::exits::{Journey, Walk, place_of};
 use crate::fault::Mistake;
 use crate::models::Models;
@@ -71,6 +71,20 @@ impl World {
         self.ticks as f32 / TICK_RATE as f32
     }
 
+    /// A variable's value, or `None` if it has yet to be set and its type has no zero.
+    pub fn get<S, T: Stored<Value: Value>>(&self, variable: Variable<S, T>) -> Option<T::Value> {
+        self.variables.get(variable)
+    }
+
+    /// Changes a variable. It fails if a byte cannot hold the value, or a float is not finite.
+    pub fn set<S, T: Stored<Value: Value>>(
+        &mut self,
+        variable: Variable<S, T>,
+        value: T::Value,
+    ) -> Result<(), Cause> {
+        self.variables.set(variable, value)
+    }
+
     /// Adds a line to the log.
     pub fn log(&mut self, line: impl Display) -> Result<(), Refusal> {
         writeln!(self.log, "{line}").map_err(|_| Refusal::Full {
@@ -108,6 +122,17 @@ impl World {
         let map = self.game.maps.get(usize::from(self.arrival.to.map().0));
         self.fault
             .get_or_insert_with(|| Fault::new(map.unwrap_or(&"?"), cause));
+    }
+
+    /// Makes the departure the arrival, and forgets the area's variables if it leads to another.
+    pub(crate) fn depart(&mut self) {
+        let Some(journey) = self.departure.take() else {
+            return;
+        };
+        if self.game.area(journey.to.map()) != self.game.area(self.arrival.to.map()) {
+            self.variables.clear(Keeping::Area);
+        }
+        self.arrival = journey;
     }
 
     /// Replaces all that belonged to the last map, and stands the player at the entry.

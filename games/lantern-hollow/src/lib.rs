@@ -2,4 +2,22 @@
 
 #![no_std]
 
+use diorama::prelude::*;
+
 diorama::game!();
+
+/// How far the tale has got.
+#[value]
+pub enum Story {
+    /// Pip has yet to step out.
+    Opening,
+    /// Pip is free to wander.
+    Morning,
+}
+
+variables! {
+    game {
+        /// How far the tale has got.
+        STORY: Story,
+    }
+}

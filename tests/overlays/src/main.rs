@@ -10,19 +10,27 @@ mod cellar;
 
 use alloc::boxed::Box;
 
-use diorama::evt::{Code, Fault, Host, Machine, Overlays, Shared, Start};
+use diorama::evt::{Code, Fault, Host, Machine, Overlays, Shared, Start, Variables};
 use diorama::prelude::{evt, native};
 use diorama::{harness, log, overlay};
 
 diorama::entry!(main);
 
-struct Stage;
+struct Stage(Variables);
 
 impl Host for Stage {
     const TICK_RATE: u32 = 60;
 
     fn report(&mut self, fault: &Fault<'_>) {
-        log::line(format_args!("{fault}"));
+        self.print(format_args!("{fault}"));
+    }
+
+    fn variables(&mut self) -> &mut Variables {
+        &mut self.0
+    }
+
+    fn print(&mut self, line: core::fmt::Arguments<'_>) {
+        log::line(line);
     }
 }
 
@@ -54,8 +62,9 @@ fn main() -> ! {
     machine
         .start(&overlays, script, (), Start::default())
         .unwrap();
+    let mut stage = Box::new(Stage(Variables::new()));
     while machine.alive() > 0 {
-        machine.tick(&mut Stage, &overlays);
+        machine.tick(&mut *stage, &overlays);
     }
     harness::finish()
 }

@@ -28,23 +28,11 @@ pub fn unlock_input(world: &mut World, caller: &Caller) {
     world.input_locks.retain(|&owner| owner != caller.id);
 }
 
-/// The x of the player's feet.
+/// The x, y and z of the player's feet.
 #[doc(alias = "GetPlayerPos")]
 #[native]
-pub fn player_x(world: &World) -> f32 {
-    world.player.position().x
-}
-
-/// The height of the player's feet.
-#[native]
-pub fn player_y(world: &World) -> f32 {
-    world.player.position().y
-}
-
-/// The z of the player's feet.
-#[native]
-pub fn player_z(world: &World) -> f32 {
-    world.player.position().z
+pub fn player_position(world: &World) -> (f32, f32, f32) {
+    world.player.position().into()
 }
 
 /// Walks the player straight to `x` and `z` in `time`, and blocks for that long.

@@ -5,7 +5,10 @@ use diorama_macros::native;
 use crate::evt::{Caller, ScriptHandle, Status};
 use crate::exits::{Exit, Journey};
 use crate::triggers::Response;
-use crate::{Collider, Destination, Entry, Refusal, World};
+use crate::{Collider, Destination, Entry, Refusal, Trigger, World};
+
+/// The kind of trigger that holds while the player is on or above its collider.
+pub const TRIGGER_FLOOR_ABOVE: i32 = 0x80000;
 
 /// Makes a way out of the map on foot, and the way back in.
 ///
@@ -20,26 +23,20 @@ pub fn walk_exit(
     to: Destination,
 ) -> Result<(), Refusal> {
     Refusal::unless_below(world.size.entries, "entry", by.0)?;
-    bind(
-        world,
-        trigger,
-        Response::Exit(Exit {
-            by,
-            to: checked(world, to)?,
-        }),
-    )
+    let to = checked(world, to)?;
+    bind(world, trigger, Response::Exit(Exit { by, to })).map(drop)
 }
 
 /// Starts `script` when the player is on or above `trigger`, and again each time that it has
 /// ended while that is still so.
-#[doc(alias("BindTrigger", "FLOOR_ABOVE"))]
+#[doc(alias = "FLOOR_ABOVE")]
 #[native]
 pub fn when_above(
     world: &mut World,
     caller: &Caller,
     trigger: Collider,
     script: ScriptHandle<World>,
-) -> Result<(), Refusal> {
+) -> Result<Trigger, Refusal> {
     bind(
         world,
         trigger,
@@ -51,8 +48,42 @@ pub fn when_above(
     )
 }
 
-/// Removes the exits and scripts that are bound to `trigger`. A script that is running carries on.
+/// The classic form of [`when_above()`]. `kind` is [`TRIGGER_FLOOR_ABOVE`], which shows no prompt.
+#[doc(alias = "BindTrigger")]
+#[native]
+pub fn bind_trigger(
+    world: &mut World,
+    caller: &Caller,
+    script: ScriptHandle<World>,
+    kind: i32,
+    target: Collider,
+    _prompt: bool,
+) -> Result<Trigger, Refusal> {
+    if kind != TRIGGER_FLOOR_ABOVE {
+        return Err(Refusal::TriggerKind(kind));
+    }
+    when_above(world, caller, target, script)
+}
+
+/// Removes the trigger that started this script, or its starter. The script carries on.
+#[doc(alias = "Unbind")]
+#[native]
+pub fn unbind_trigger(world: &mut World, caller: &Caller) -> Result<(), Refusal> {
+    if caller.owner.object == 0 {
+        return Err(Refusal::NoTrigger);
+    }
+    delete_trigger(world, Trigger(caller.owner.object));
+    Ok(())
+}
+
+/// Removes `trigger`, if it is still there. A script that is running carries on.
 #[doc(alias = "DeleteTrigger")]
+#[native]
+pub fn delete_trigger(world: &mut World, trigger: Trigger) {
+    world.triggers.delete(trigger);
+}
+
+/// Removes the exits and scripts that are bound to `trigger`. A script that is running carries on.
 #[native]
 pub fn unbind(world: &mut World, trigger: Collider) {
     world.triggers.unbind(trigger);
@@ -76,7 +107,7 @@ pub fn entered_by(world: &World, entry: Entry) -> bool {
     world.arrival.to.entry() == entry
 }
 
-fn bind(world: &mut World, trigger: Collider, response: Response) -> Result<(), Refusal> {
+fn bind(world: &mut World, trigger: Collider, response: Response) -> Result<Trigger, Refusal> {
     Refusal::unless_below(world.size.colliders, "collider", trigger.0)?;
     world.triggers.bind(trigger, response)
 }

@@ -8,3 +8,4 @@ mod maps;
 mod player;
 mod rig;
 mod scripts;
+mod variables;

@@ -21,7 +21,7 @@ evt! {
 }
 
 static GAME: Game = Game {
-    maps: &["first", "second"],
+    maps: &["first", "second", "second_cellar"],
     player: PlayerSprite {
         sprite: 7,
         idle: 0,
@@ -112,7 +112,7 @@ pub const RIGHT: Pad = Pad::from_bytes([0, 0, 80, 0]);
 pub const LEFT: Pad = Pad { x: -80, ..REST };
 
 pub struct Rig {
-    pub engine: Engine,
+    pub engine: Box<Engine>,
     maps: Vec<LoadedMap<'static>>,
     wanted: Option<Map>,
     /// Whether a map is handed over as soon as it is asked for, or only when it is needed.

@@ -42,6 +42,25 @@ fn a_trigger_fires_again_once_its_script_has_ended() {
 }
 
 #[test]
+fn a_script_unbinds_only_the_trigger_that_owns_it() {
+    evt! {
+        script main() {
+            BindTrigger(classic, TRIGGER_FLOOR_ABOVE, PATCH, 1);
+            when_above(PATCH, typed);
+            delete_trigger(when_above(PATCH, again));
+            when_above(PATCH, again);
+        }
+        script classic() { Call(log, "classic"); Unbind; Unbind; }
+        script typed() { thread { log("typed"); unbind_trigger(); } }
+        script again() { log("again"); }
+    }
+    let mut rig = Rig::started(&yard(main.code()));
+    rig.until(RIGHT, |rig| !rig.log.is_empty());
+    rig.hold(REST, 2);
+    assert_eq!(rig.log, "classic\nagain\ntyped\nagain\nagain\n");
+}
+
+#[test]
 fn a_scene_locks_the_pad_and_walks_the_player_until_its_script_ends() {
     evt! {
         script main() {
@@ -189,6 +208,12 @@ fn a_fault_gives_the_cause_and_the_way_out_and_stops_the_game() {
         script backward_fog() {
             set_fog(const { Rgb(0) }, 200.0, 100.0);
         }
+        script wall_trigger() {
+            bind_trigger(nothing, 0x40, PATCH, false);
+        }
+        script ownerless() {
+            unbind_trigger();
+        }
         script stray_model() {
             show_model(const { Model(4) }, true);
         }
@@ -219,6 +244,14 @@ fn a_fault_gives_the_cause_and_the_way_out_and_stops_the_game() {
         (
             backward_fog.code(),
             ["`set_fog`", "`end` is 100, but must be from 201 to"],
+        ),
+        (
+            wall_trigger.code(),
+            ["`bind_trigger`", "no kind of trigger 0x40"],
+        ),
+        (
+            ownerless.code(),
+            ["`unbind_trigger`", "no trigger started this script"],
         ),
         (
             stray_model.code(),

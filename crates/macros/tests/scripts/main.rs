@@ -3,9 +3,14 @@
 extern crate self as diorama;
 pub use diorama_evt as evt;
 
+mod control;
+mod data;
+mod debugger;
+mod endings;
 mod faults;
 mod language;
 mod natives;
 mod overlays;
 mod scheduling;
 mod stage;
+mod variables;

@@ -1,30 +1,30 @@
 //! The village green, on a bright morning. The path east leads into the woods.
 
 use super::*;
+use crate::{Story, game};
 
 evt! {
     pub script main() {
         log("village green");
         walk_exit(collider::EAST_EXIT, entry::EAST, to::woods_path::WEST);
 
-        spawn turn_sails();
-        if entered_by(entry::START) {
-            spawn step_out();
+        thread {
+            loop {
+                lerp angle in 0.0..360.0 over 12.secs() {
+                    rotate_model(model::SAILS, angle, Axis::Z);
+                }
+            }
         }
-    }
-
-    script turn_sails() {
-        let mut angle = 0.0;
-        loop {
-            angle = (angle + 0.5) % 360.0;
-            rotate_model(model::SAILS, angle, Axis::Z);
-            wait(1.ticks());
+        if entered_by(entry::START) && game::STORY == Story::Opening {
+            spawn step_out();
         }
     }
 
     /// The game opens with Pip taking a few steps.
     script step_out() {
         lock_input();
-        walk_player_to(player_x() + 30.0, player_z(), 0.5.secs());
+        let (x, _, z) = player_position();
+        walk_player_to(x + 30.0, z, 0.5.secs());
+        game::STORY = Story::Morning;
     }
 }

@@ -1,0 +1,97 @@
+//! Breakpoints and stepping.
+
+#![cfg(debug_assertions)]
+
+use diorama_evt::{BreakpointError, Source, Start};
+use diorama_macros::evt;
+
+use crate::stage::*;
+
+const LINE: u32 = line!();
+evt! {
+    script main(mut count: i32) {
+        finally { breakpoint(); log(-1); }
+        loop {
+            log(count);
+            count += 1;
+            wait(2.ticks());
+        }
+    }
+}
+
+fn source() -> Source {
+    main.code().program().source
+}
+
+/// The line of each halted script, counted from `LINE`, and its first register.
+fn halted(rig: &Rig) -> Vec<(u32, u32)> {
+    let halted = rig.machine.halted();
+    halted
+        .map(|it| (it.site.line() - LINE, it.registers[0]))
+        .collect()
+}
+
+#[test]
+fn a_breakpoint_halts_each_pass_until_it_is_cleared() {
+    let mut rig = Rig::new();
+    let id = rig.start(&main, (7,), Start::default());
+    rig.machine.set_breakpoint(source(), LINE + 6).unwrap();
+    rig.run(5);
+    assert_eq!(halted(&rig), [(6, 7)]);
+    rig.machine.proceed(id);
+    rig.run(5);
+    assert_eq!(halted(&rig), [(6, 8)]);
+    rig.machine.clear_breakpoint(source(), LINE + 6);
+    rig.machine.proceed(id);
+    rig.run(3);
+    assert_eq!(halted(&rig), []);
+    assert_eq!(rig.stage.trace, [(1, 7), (8, 8), (13, 9)]);
+}
+
+#[test]
+fn a_step_runs_one_statement() {
+    let mut rig = Rig::new();
+    let id = rig.start(&main, (0,), Start::default());
+    rig.machine.set_breakpoint(source(), LINE + 5).unwrap();
+    rig.run(1);
+    let steps = [(); 4].map(|()| {
+        rig.machine.step(id);
+        rig.run(3);
+        halted(&rig)[0]
+    });
+    assert_eq!(steps, [(6, 0), (7, 1), (4, 1), (5, 1)]);
+}
+
+#[test]
+fn a_script_can_halt_itself_while_the_others_run_on() {
+    evt! { script halts() { log(1); breakpoint(); log(2); } }
+    let mut rig = Rig::new();
+    let id = rig.start(&halts, (), Start::default());
+    rig.start(&main, (7,), Start::default());
+    rig.run(3);
+    rig.machine.proceed(id);
+    rig.run(1);
+    assert_eq!(rig.stage.trace, [(1, 1), (1, 7), (3, 8), (4, 2)]);
+}
+
+#[test]
+fn a_halted_script_can_be_killed_and_its_clean_up_never_halts() {
+    let mut rig = Rig::new();
+    let id = rig.start(&main, (0,), Start::default());
+    rig.machine.set_breakpoint(source(), LINE + 5).unwrap();
+    rig.run(1);
+    rig.machine.kill(id, &mut rig.stage, &rig.overlays);
+    assert_eq!(halted(&rig), []);
+    assert_eq!((rig.stage.trace, rig.stage.faults), (vec![(1, -1)], vec![]));
+}
+
+#[test]
+fn a_breakpoint_needs_a_statement_and_room() {
+    let mut rig = Rig::new();
+    let mut set = |line| rig.machine.set_breakpoint(source(), line);
+    assert_eq!(set(LINE), Err(BreakpointError::NoStatement));
+    assert_eq!(
+        (0..17).map(|_| set(LINE + 5)).position(|set| set.is_err()),
+        Some(16)
+    );
+}
