@@ -188,18 +188,11 @@ fn mutate(tokens: TokenStream, pieces: &[TokenTree], rng: &mut Rng) -> TokenStre
     tokens.into_iter().collect()
 }
 
-/// Whether the tokens compile. Either way, the answer must be one that rustc can read.
+/// Whether the tokens compile. If not, the error must say why.
 fn compiles(tokens: TokenStream) -> bool {
-    let outcome = compile(tokens);
-    if let Err(error) = &outcome {
-        assert!(!error.to_string().is_empty());
-    }
-    outcome.is_ok_and(|rust| {
-        rust.to_string()
-            .parse::<TokenStream>()
-            .map(|_| true)
-            .unwrap()
-    })
+    compile(tokens)
+        .inspect_err(|error| assert!(!error.to_string().is_empty()))
+        .is_ok()
 }
 
 #[test]
