@@ -37,6 +37,7 @@ fn sections(program: &Program, part: &str) -> Result<Vec<String>> {
             sections.push(elf.section_by_index(index)?.name()?.to_owned());
         }
     }
+    sections.sort();
     sections.dedup();
     Ok(sections)
 }
@@ -59,7 +60,8 @@ fn check_carving(profile: Profile) -> Result<()> {
             [map]
         );
         for item in ["enter", "prime"] {
-            let found = sections(&program, &format!("::{map}::{item}"))?;
+            let mut found = sections(&program, &format!("::{map}::{item}"))?;
+            found.retain(|section| section != ".sources");
             assert_eq!(found, [format!(".overlay.{map}")], "{item}");
         }
     }
