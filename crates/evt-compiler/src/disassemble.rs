@@ -81,10 +81,7 @@ impl<H> Reader<'_, H> {
             | IsThreadRunning | ExecFrame => format!("{d} {b}"),
             IfEq | IfNe | IfLt | IfGe | IfGt | IfLe | IfFlag | IfNotFlag | IfEqF | IfNeF
             | IfLtF | IfGeF | IfGtF | IfLeF => {
-                format!(
-                    "{a} {b} Goto {}",
-                    self.position.wrapping_add_signed((it.d() as i8).into())
-                )
+                format!("{a} {b} Goto {}", self.position + usize::from(it.d()))
             }
             Store | AddTo | AddToF => format!("{variable} {b}"),
             Load => format!("{b} {variable}"),

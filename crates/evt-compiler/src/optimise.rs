@@ -135,6 +135,22 @@ fn join(kept: &mut Vec<Step>, mut step: Step, has_finally: bool) {
                 kept.remove(last);
             }
         }
+        // The end of most loops that last. Its operand is the turns to leave out.
+        (
+            Step::Jump {
+                op: op @ Op::Goto,
+                b,
+                ..
+            },
+            &Step::Compute {
+                op: Typed(Op::Wait, None),
+                b: Operand::Known(ticks @ 1..=256),
+                ..
+            },
+        ) => {
+            (*op, *b) = (Op::WaitGoto, (ticks - 1) as u8);
+            kept.truncate(last);
+        }
         _ => {}
     }
     kept.push(step);

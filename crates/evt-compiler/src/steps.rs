@@ -125,7 +125,10 @@ impl Step {
             }
             | Self::Compute {
                 op: Typed(op, _), ..
-            } => !matches!(op, Op::Goto | Op::Return | Op::Jump | Op::NoLabel),
+            } => !matches!(
+                op,
+                Op::Goto | Op::WaitGoto | Op::Return | Op::Jump | Op::NoLabel
+            ),
             Self::End => false,
             _ => true,
         }
@@ -182,6 +185,13 @@ impl Step {
                     words,
                 );
             }
+            Self::Jump {
+                op: Op::WaitGoto,
+                b,
+                to,
+            } => words.push(Word::Known(
+                Instruction::new(Op::WaitGoto, Form::Register, b, 0, 0).0 | position(to) << 16,
+            )),
             Self::Jump { op, b, to } => words.push(jump(op, b, to)),
             Self::Switch(b, ref targets) => {
                 operate(
@@ -256,6 +266,7 @@ fn pack(arguments: &[Operand]) -> Vec<Word> {
 
 /// Gives `listing` its words and lines. `span` is where a script that is too long is reported.
 pub fn lay_out(steps: &[Step], labels: usize, listing: &mut Listing, span: Span) -> Result<()> {
+    // A branch goes only forward, so that it needs no step budget.
     // Branches only shrink, so one that is near when all are far stays near.
     let mut far = vec![true; steps.len()];
     let mut positions = vec![0; labels];
@@ -281,7 +292,7 @@ pub fn lay_out(steps: &[Step], labels: usize, listing: &mut Listing, span: Span)
         }
         if pass == 0 {
             for ((step, far), start) in steps.iter().zip(&mut far).zip(starts) {
-                *far = matches!(step, Step::Branch { to, .. } if positions[to.0].abs_diff(start) > 120);
+                *far = matches!(step, Step::Branch { to, .. } if !(start + 1..start + 250).contains(&positions[to.0]));
             }
         }
     }

@@ -48,7 +48,7 @@ pub enum Op {
     MulF,
     DivF,
     ModF,
-    /// Goes *d* words on, signed, if *a* op *B*. Each is next to its opposite.
+    /// Goes *d* words on if *a* op *B*. Each is next to its opposite.
     IfEq,
     IfNe,
     IfLt,

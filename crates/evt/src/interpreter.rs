@@ -42,8 +42,7 @@ impl<H> Workspace<H> {
     }
 }
 
-/// One turn of one script. It is apart from the scheduler, so that all of this stays in the CPU's
-/// own registers.
+/// One turn of one script. All of this stays in the CPU's own registers.
 struct Interpreter<'a, H: 'static> {
     thread: &'a mut Thread<H>,
     program: &'a Program<H>,
@@ -55,7 +54,7 @@ struct Interpreter<'a, H: 'static> {
 }
 
 /// Runs `thread`, whose program this is. `halts_at` is asked before each instruction.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn run<H: Host>(
     thread: &mut Thread<H>,
     program: &Program<H>,
@@ -301,13 +300,9 @@ impl<H: Host> Interpreter<'_, H> {
 
     #[inline(always)]
     fn branch(&mut self, it: Instruction, taken: bool) -> bool {
-        let words = it.d() as i8;
         if taken {
-            if words < 0 && !self.spend() {
-                return false;
-            }
             // SAFETY: the distance is one that this program gave.
-            unsafe { self.cursor.skip(words) };
+            unsafe { self.cursor.skip(it.d()) };
         }
         true
     }

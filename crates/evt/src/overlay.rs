@@ -88,6 +88,14 @@ pub struct Resident<T: 'static> {
 }
 
 impl<T> Resident<T> {
+    /// A handle whose overlay was never resident.
+    pub(crate) const fn stale(item: &'static T) -> Self {
+        Self {
+            item,
+            stay: Stay(1),
+        }
+    }
+
     /// The item, unless its overlay is gone. Nothing can be evicted while it is borrowed.
     #[inline]
     pub fn get<'a>(&self, overlays: &'a Overlays) -> Option<&'a T> {

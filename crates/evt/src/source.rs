@@ -21,6 +21,9 @@ type Table = &'static [u32];
 unsafe impl Sync for Source {}
 
 impl Source {
+    /// That of no script. It must not be read.
+    pub(crate) const NONE: Self = Self::new(&[]);
+
     /// Words in the table for this name and file, and this many statements.
     pub const fn words(name: &str, file: &str, lines: usize) -> usize {
         HEADER + (name.len() + file.len()).div_ceil(4) + 2 * lines

@@ -5,6 +5,7 @@ use core::slice::Iter;
 
 use crate::bytecode::{MAX_RESULTS, REGISTERS, argument};
 use crate::script::Program;
+use crate::words::Words;
 use crate::{Owner, Resident, ScriptId, Site, Source};
 
 /// Words of state that a blocking native can keep.
@@ -35,7 +36,7 @@ pub(crate) struct Thread<H: 'static> {
     pub id: ScriptId,
     pub parent: ScriptId,
     pub source: Source,
-    /// The script that started it, or its own if the host did.
+    /// The script that started it, if one did.
     pub starter: Source,
 
     /// The instruction of `starter` that did.
@@ -64,6 +65,39 @@ pub(crate) struct Thread<H: 'static> {
 }
 
 impl<H> Thread<H> {
+    const NOTHING: &Program<H> = &Program {
+        words: Words::RETURN,
+        natives: &[],
+        links: &[],
+        source: Source::NONE,
+        is_classic: false,
+    };
+
+    /// What a slot holds before its first script.
+    pub const UNUSED: Self = Self {
+        id: ScriptId::NONE,
+        parent: ScriptId::NONE,
+        source: Source::NONE,
+        starter: Source::NONE,
+        started_at: 0,
+        finally: 0,
+        owner: Owner {
+            actor: 0,
+            object: 0,
+        },
+        priority: 0,
+        group: 0,
+        tie: Tie::Free,
+        children: 0,
+        answer_to: 0,
+        program: Resident::stale(Self::NOTHING),
+        position: 0,
+        in_call: false,
+        registers: Registers([0; _]),
+        state: [0; _],
+        time: [0.0; 2],
+    };
+
     /// The instruction that it last ran.
     pub fn site(&self) -> Site {
         Site {

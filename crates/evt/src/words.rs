@@ -5,11 +5,17 @@
 use core::marker::PhantomData;
 use core::ops::Deref;
 
+use crate::bytecode::{Form, Instruction, Op};
+
 /// A script's instructions.
 #[derive(Clone, Copy)]
 pub struct Words(&'static [u32]);
 
 impl Words {
+    /// A script that ends at once.
+    pub(crate) const RETURN: Self =
+        Self(&[Instruction::new(Op::Return, Form::Register, 0, 0, 0).0]);
+
     /// # Safety
     /// The words are whole instructions, every position and distance in them leads to the start of
     /// one, and none carries on past the end. All that the compiler lays out is so.
@@ -77,7 +83,7 @@ impl<'a> Cursor<'a> {
     /// # Safety
     /// The instruction just read leads there.
     #[inline(always)]
-    pub unsafe fn skip(&mut self, count: i8) {
-        self.next = self.next.wrapping_offset(count.into());
+    pub unsafe fn skip(&mut self, count: u8) {
+        self.next = self.next.wrapping_add(count.into());
     }
 }

@@ -51,7 +51,7 @@ pub struct ScriptId(u32);
 impl Value for ScriptId {}
 
 impl ScriptId {
-    const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self(0);
 
     fn slot(self) -> usize {
         self.0 as usize % MAX_SCRIPTS
@@ -92,6 +92,8 @@ pub struct Machine<H: 'static> {
     lowest_free: u8,
     /// How many turns of this tick have been offered, in `order` and then in `late`.
     offered: u16,
+    /// How much of `late` is in use.
+    late_count: u16,
     /// Counts starts, to give each its generation.
     started: u32,
     /// The time scale that scripts start with.
@@ -100,9 +102,9 @@ pub struct Machine<H: 'static> {
     order: Vec<u16, MAX_SCRIPTS>,
     statuses: [u32; MAX_SCRIPTS],
     /// The scripts that have started in this tick and also run in it.
-    late: Vec<ScriptId, MAX_LATE>,
+    late: [ScriptId; MAX_LATE],
     /// A free slot keeps the remains of its last script.
-    threads: [Option<Thread<H>>; MAX_SCRIPTS],
+    threads: [Thread<H>; MAX_SCRIPTS],
     workspace: Workspace<H>,
     #[cfg(debug_assertions)]
     debugger: debug::Debugger,
@@ -121,8 +123,9 @@ impl<H: Host> Machine<H> {
             rate: 1.0,
             order: Vec::new(),
             statuses: [status::FREE; _],
-            late: Vec::new(),
-            threads: [const { None }; _],
+            late_count: 0,
+            late: [ScriptId::NONE; _],
+            threads: [Thread::UNUSED; _],
             workspace: Workspace {
                 budget: 0,
                 cause: Cause::Corrupt,
@@ -140,12 +143,8 @@ impl<H: Host> Machine<H> {
         if self.newcomers != 0 || self.disordered {
             self.sort();
         }
-        self.offered = 0;
-        if let Some(slot) = self.next_listed(host, overlays) {
-            self.take_turns(slot, true, host, overlays);
-        } else if !self.late.is_empty()
-            && let Some(slot) = self.next_late(host, overlays)
-        {
+        (self.offered, self.late_count) = (0, 0);
+        if let Some(slot) = self.next_due() {
             self.take_turns(slot, true, host, overlays);
         }
     }
@@ -171,9 +170,7 @@ impl<H: Host> Machine<H> {
     }
 
     fn living(&self, slot: usize) -> Option<&Thread<H>> {
-        self.threads[slot]
-            .as_ref()
-            .filter(|_| self.statuses[slot] != status::FREE)
+        (self.statuses[slot] != status::FREE).then(|| &self.threads[slot])
     }
 
     /// Sets or clears `bit` in each script for which `set` says which.
@@ -210,60 +207,54 @@ impl<H: Host> Machine<H> {
         self.disordered = false;
     }
 
-    /// The next script of the order whose turn it is.
+    /// The next script that may have a turn in this tick. Those that sleep are counted down on the way.
     #[inline(always)]
-    fn next_listed(&mut self, host: &mut H, overlays: &Overlays) -> Option<usize> {
-        for index in self.offered.into()..self.order.len() {
-            let slot = usize::from(*self.order.get(index)?) % MAX_SCRIPTS;
-            match self.statuses[slot] {
-                0 => {
-                    self.offered = index as u16 + 1;
-                    return Some(slot);
-                }
-                1..=status::SLEEP => self.statuses[slot] -= 1,
-                stopped if stopped & (status::STOPPED | status::UNLISTED) != 0 => {}
-                _ => self.take_scaled_turns(slot, host, overlays),
+    fn next_due(&mut self) -> Option<usize> {
+        let mut offered = usize::from(self.offered);
+        let mut is_due = |slot: usize, ignored: u32| {
+            let status = &mut self.statuses[slot];
+            let bits = *status & !ignored;
+            if bits.wrapping_sub(1) < status::SLEEP {
+                *status -= 1;
+                return false;
             }
-        }
-        self.offered = self.offered.max(self.order.len() as u16);
-        None
-    }
-
-    /// The next script that has started in this tick, once the order is done with.
-    #[inline(always)]
-    fn next_late(&mut self, host: &mut H, overlays: &Overlays) -> Option<usize> {
-        while let Some(&id) = self
-            .late
-            .get(usize::from(self.offered).wrapping_sub(self.order.len()))
-        {
-            self.offered += 1;
-            if self.is_alive(id) {
-                match self.statuses[id.slot()] {
-                    status::UNLISTED => return Some(id.slot()),
-                    stopped if stopped & status::STOPPED != 0 => {}
-                    _ => self.take_scaled_turns(id.slot(), host, overlays),
+            bits & (status::STOPPED | status::UNLISTED) == 0
+        };
+        let slot = 'found: {
+            while let Some(&key) = self.order.get(offered) {
+                offered += 1;
+                if is_due(usize::from(key) % MAX_SCRIPTS, 0) {
+                    break 'found usize::from(key) % MAX_SCRIPTS;
                 }
             }
-        }
-        self.late.clear();
-        None
+            loop {
+                let id = *self.late[..usize::from(self.late_count).min(MAX_LATE)]
+                    .get(offered - self.order.len())?;
+                offered += 1;
+                if self.threads[id.slot()].id == id && is_due(id.slot(), status::UNLISTED) {
+                    break id.slot();
+                }
+            }
+        };
+        self.offered = offered as u16;
+        Some(slot)
     }
 
     /// Adds a script's time scale to what it is owed, and gives it each whole turn.
     #[cold]
     #[inline(never)]
     fn take_scaled_turns(&mut self, slot: usize, host: &mut H, overlays: &Overlays) {
-        let Some(thread) = &mut self.threads[slot] else {
-            return;
-        };
-        thread.time[1] += thread.time[0];
-        let id = thread.id;
+        let Thread {
+            id,
+            time: [scale, _],
+            ..
+        } = self.threads[slot];
+        self.threads[slot].time[1] += scale;
         while self.statuses[slot] & (status::WAITING | status::HALTED) == 0
-            && let Some(thread) = self.threads[slot]
-                .as_mut()
-                .filter(|thread| thread.id == id && thread.time[1] >= 1.0)
+            && self.threads[slot].id == id
+            && self.threads[slot].time[1] >= 1.0
         {
-            thread.time[1] -= 1.0;
+            self.threads[slot].time[1] -= 1.0;
             if self.statuses[slot] & status::SLEEP != 0 {
                 self.statuses[slot] -= 1;
             } else {
@@ -272,50 +263,44 @@ impl<H: Host> Machine<H> {
         }
     }
 
-    /// Gives the script in `slot` a turn, and then with `all` the rest of the tick's. It is one
-    /// function so that the CPU's registers are saved once a tick, not once a turn.
+    /// Gives the script in `slot` one turn, or with `all` its turns and the rest of the tick's. It
+    /// is one function so that the CPU's registers are saved once a tick, not once a turn.
     #[inline(never)]
     fn take_turns(&mut self, mut slot: usize, all: bool, host: &mut H, overlays: &Overlays) {
-        self.workspace.budget = STEP_BUDGET as i32;
         loop {
-            let carries_on = match self.interpret(slot % MAX_SCRIPTS, host, overlays) {
-                Exit::Sleep(turns) => {
-                    self.statuses[slot % MAX_SCRIPTS] |= turns;
-                    false
-                }
-                Exit::Request(instruction) => self.serve(slot, instruction, host, overlays),
-                Exit::Fault => self.fail(slot, self.workspace.cause, host, overlays),
-            };
-            if !carries_on {
-                if !all {
-                    return;
-                }
-                let Some(next) = self
-                    .next_listed(host, overlays)
-                    .or_else(|| self.next_late(host, overlays))
-                else {
-                    return;
-                };
-                slot = next;
+            slot %= MAX_SCRIPTS;
+            if self.statuses[slot] & status::SCALED != 0 && all {
+                self.take_scaled_turns(slot, host, overlays);
+            } else {
                 self.workspace.budget = STEP_BUDGET as i32;
+                while self.run(slot, host, overlays) {}
             }
+            let Some(next) = all.then(|| self.next_due()).flatten() else {
+                return;
+            };
+            slot = next;
         }
     }
 
+    /// Runs a script until it needs the scheduler, serves it, and says whether its turn goes on.
     #[inline(always)]
-    fn interpret(&mut self, slot: usize, host: &mut H, overlays: &Overlays) -> Exit {
-        let Some(thread) = &mut self.threads[slot] else {
-            return Exit::Sleep(0);
-        };
+    fn run(&mut self, slot: usize, host: &mut H, overlays: &Overlays) -> bool {
+        let thread = &mut self.threads[slot];
         let Some(program) = thread.program.get(overlays) else {
-            self.workspace.cause = Cause::OverlayGone;
-            return Exit::Fault;
+            return self.fail(slot, Cause::OverlayGone, host, overlays);
         };
         #[cfg(debug_assertions)]
         let halts_at = |thread: &Thread<H>, position| self.debugger.halts(thread, position);
         #[cfg(not(debug_assertions))]
         let halts_at = |_: &Thread<H>, _| false;
-        interpreter::run(thread, program, host, &mut self.workspace, halts_at)
+        match interpreter::run(thread, program, host, &mut self.workspace, halts_at) {
+            Exit::Sleep(turns) => {
+                self.statuses[slot] |= turns;
+                false
+            }
+            Exit::Request(instruction) => self.serve(slot, instruction, host, overlays),
+            Exit::Fault => self.fail_for_cause(slot, host, overlays),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The instructions that reach beyond the script that runs them.
 
-use super::{MAX_SCRIPTS, MAX_TIME_SCALE, Machine, ScriptId, Start, status};
+use super::{MAX_LATE, MAX_SCRIPTS, MAX_TIME_SCALE, Machine, ScriptId, Start, status};
 use crate::bytecode::{Form, Instruction, Op, frame};
 use crate::script::Program;
 use crate::thread::{Arguments, Thread, Tie};
@@ -26,71 +26,66 @@ impl<H: Host> Machine<H> {
         host: &mut H,
         overlays: &Overlays,
     ) -> bool {
-        let slot = slot % MAX_SCRIPTS;
         let served = match it.code() {
-            RETURN => {
-                self.answer(slot, it);
-                self.finish(slot, host, overlays);
-                return false;
-            }
+            RETURN => return !self.return_simply(slot, it) && self.finish(slot, host, overlays),
             EXEC => self.exec(slot, it, Tie::Free, overlays),
-            EXEC_WAIT | EXEC_ASK => self.exec(
-                slot,
-                it,
-                if it.code() == EXEC_ASK {
-                    Tie::Asked
-                } else {
-                    Tie::Awaited
-                },
-                overlays,
-            ),
-            THREAD | CHILD_THREAD => self.thread(
-                slot,
-                it,
-                if it.code() == THREAD {
-                    Tie::Free
-                } else {
-                    Tie::Child
-                },
-            ),
-            _ => self.control(slot, it, host, overlays),
+            EXEC_WAIT => self.exec(slot, it, Tie::Awaited, overlays).map(|_| false),
+            EXEC_ASK => self.exec(slot, it, Tie::Asked, overlays).map(|_| false),
+            THREAD => self.thread(slot, it, Tie::Free),
+            CHILD_THREAD => self.thread(slot, it, Tie::Child),
+            _ => return self.control_or_fail(slot, it, host, overlays),
         };
-        served.unwrap_or_else(|cause| self.fail(slot, cause, host, overlays))
+        served.unwrap_or_else(|| self.refuse_start(slot, host, overlays))
     }
 
-    /// Gives the results of a `Return` to the parent, if it asked for them.
-    #[inline(always)]
-    fn answer(&mut self, slot: usize, it: Instruction) {
-        let Some(Thread {
-            tie: Tie::Asked,
+    /// Gives the results of a `Return` to a parent that asked. Then it frees the script if no more
+    /// is to be done for it, which is the usual case, and says whether it has.
+    #[inline(never)]
+    fn return_simply(&mut self, slot: usize, it: Instruction) -> bool {
+        let slot = slot % MAX_SCRIPTS;
+        let Thread {
+            mut tie,
             parent,
+            children,
+            finally,
+            answer_to,
             ..
-        }) = self.threads[slot]
-        else {
-            return;
-        };
-        if it.a() != 0
-            && let Some((child, parent)) = self.pair(slot, parent.slot())
-        {
+        } = self.threads[slot];
+        if tie == Tie::Asked && it.a() != 0 {
             for result in 0..it.a().into() {
-                *parent.registers.indexed(child.answer_to, result) =
-                    *child.registers.indexed(it.b(), result);
+                *self.threads[parent.slot()]
+                    .registers
+                    .indexed(answer_to, result) =
+                    *self.threads[slot].registers.indexed(it.b(), result);
             }
-            child.tie = Tie::Awaited;
+            tie = Tie::Awaited;
+            self.threads[slot].tie = tie;
         }
+        let is_simple = children == 0
+            && finally == 0
+            && !matches!(tie, Tie::Asked | Tie::Framed)
+            && self.statuses[slot] & status::ENDING == 0;
+        if is_simple {
+            self.free(slot);
+        }
+        is_simple
     }
 
-    #[inline(always)]
-    fn exec(&mut self, slot: usize, it: Instruction, tie: Tie, overlays: &Overlays) -> Served {
-        let thread = self.threads[slot].as_ref().ok_or(Cause::Corrupt)?;
-        let own = thread.program.get(overlays).ok_or(Cause::OverlayGone)?;
-        let program = own.script(it.a().into()).ok_or(Cause::Corrupt)?;
-        let words = own
-            .words
-            .get(thread.position.into()..)
-            .and_then(|rest| rest.get(..it.b().into()));
-        let mut arguments = Arguments::new(words.ok_or(Cause::Corrupt)?);
-        let (parent, child) = self.spawn(
+    /// Like the other starts, it gives `None` if there is no room.
+    #[inline(never)]
+    fn exec(
+        &mut self,
+        slot: usize,
+        it: Instruction,
+        tie: Tie,
+        overlays: &Overlays,
+    ) -> Option<bool> {
+        let thread = &self.threads[slot % MAX_SCRIPTS];
+        let own = thread.program.get(overlays)?;
+        let program = own.script(it.a().into())?;
+        let end = thread.position + u16::from(it.b());
+        let mut arguments = Arguments::new(own.words.get(thread.position.into()..end.into())?);
+        let [parent, child] = self.spawn(
             slot,
             thread.program.beside(program),
             program.source,
@@ -106,27 +101,28 @@ impl<H: Host> Machine<H> {
             };
             *register = argument;
         }
-        parent.position += u16::from(it.b());
-        child.answer_to = it.d();
+        (parent.position, child.answer_to) = (end, it.d());
         if tie == Tie::Free {
             *parent.registers.at(it.d()) = child.id.0;
         }
-        Ok(tie == Tie::Free)
+        Some(true)
     }
 
-    #[inline(always)]
-    fn thread(&mut self, slot: usize, it: Instruction, tie: Tie) -> Served {
+    #[inline(never)]
+    fn thread(&mut self, slot: usize, it: Instruction, tie: Tie) -> Option<bool> {
         let Thread {
             program, source, ..
-        } = *self.threads[slot].as_ref().ok_or(Cause::Corrupt)?;
-        let (parent, child) = self.spawn(slot, program, source, tie, true)?;
+        } = self.threads[slot % MAX_SCRIPTS];
+        let [parent, child] = self.spawn(slot, program, source, tie, true)?;
         // Counting in the instruction's own units keeps this short copy from becoming a `memcpy`.
-        for register in (0..it.b()).step_by(4) {
+        let mut register = it.b() & !3;
+        while register != 0 {
+            register -= 4;
             *child.registers.at(register) = *parent.registers.at(register);
         }
         child.position = core::mem::replace(&mut parent.position, it.n());
         *parent.registers.at(it.b()) = child.id.0;
-        Ok(true)
+        Some(true)
     }
 
     /// Starts a script for the one in `slot`, and gives both. With `late`, it runs in this tick.
@@ -138,23 +134,21 @@ impl<H: Host> Machine<H> {
         source: Source,
         tie: Tie,
         late: bool,
-    ) -> Result<(&mut Thread<H>, &mut Thread<H>), Cause> {
+    ) -> Option<[&mut Thread<H>; 2]> {
+        let (slot, free) = (slot % MAX_SCRIPTS, self.free_slot()?);
+        let queued = Some(usize::from(self.late_count)).filter(|&count| count < MAX_LATE)?;
         let Thread {
             mut priority,
             group,
             owner,
             ..
-        } = *self.threads[slot].as_ref().ok_or(Cause::Corrupt)?;
-        if self.late.is_full() {
-            return Err(StartError::TooManyStarts.into());
-        }
-        let free = self.free_slot()?;
+        } = self.threads[slot];
         if !matches!(tie, Tie::Free | Tie::Child) {
             // It ends after its parent's turn, so the parent resumes in the following tick.
             priority = priority.saturating_add(1);
             self.statuses[slot] |= status::WAITING;
         }
-        let id = self
+        self.late[queued] = self
             .occupy(
                 free,
                 program,
@@ -166,17 +160,32 @@ impl<H: Host> Machine<H> {
                 },
             )
             .id;
-        if late {
-            self.late.push(id).map_err(|_| StartError::TooManyStarts)?;
-        }
-        let (parent, child) = self.pair(slot, free).ok_or(Cause::Corrupt)?;
+        self.late_count += u16::from(late);
+        let [parent, child] = self.threads.get_disjoint_mut([slot, free]).ok()?;
         (child.parent, child.tie) = (parent.id, tie);
         (child.starter, child.started_at) = (parent.source, parent.position.wrapping_sub(1));
         parent.children += u8::from(tie != Tie::Free);
-        Ok((parent, child))
+        Some([parent, child])
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse_start(&mut self, slot: usize, host: &mut H, overlays: &Overlays) -> bool {
+        self.fail(slot, self.full().into(), host, overlays)
     }
 
     #[inline(never)]
+    fn control_or_fail(
+        &mut self,
+        slot: usize,
+        it: Instruction,
+        host: &mut H,
+        overlays: &Overlays,
+    ) -> bool {
+        let served = self.control(slot, it, host, overlays);
+        served.unwrap_or_else(|cause| self.fail(slot, cause, host, overlays))
+    }
+
     fn control(
         &mut self,
         slot: usize,
@@ -184,7 +193,7 @@ impl<H: Host> Machine<H> {
         host: &mut H,
         overlays: &Overlays,
     ) -> Served {
-        let thread = self.threads[slot].as_mut().ok_or(Cause::Corrupt)?;
+        let thread = &mut self.threads[slot];
         let (own, children, word) = (thread.id, thread.children, *thread.registers.at(it.b()));
         let id = ScriptId(word);
         let byte = u8::try_from(word).map_err(|_| Cause::NotAByte(word as i32));
@@ -206,11 +215,7 @@ impl<H: Host> Machine<H> {
             }
             Op::IsThreadRunning => {
                 let alive = self.is_alive(id);
-                *self.threads[slot]
-                    .as_mut()
-                    .ok_or(Cause::Corrupt)?
-                    .registers
-                    .at(it.d()) = alive.into();
+                *self.threads[slot].registers.at(it.d()) = alive.into();
             }
             op @ (Op::SuspendThread | Op::ResumeThread) => {
                 self.suspend_tree(id, op == Op::SuspendThread)
@@ -255,9 +260,7 @@ impl<H: Host> Machine<H> {
 
     /// If `waiting`, ends the turn so that the next one starts with the same instruction.
     fn repeat_while(&mut self, slot: usize, waiting: bool) -> bool {
-        if waiting && let Some(thread) = &mut self.threads[slot] {
-            thread.position -= 1;
-        }
+        self.threads[slot].position -= u16::from(waiting);
         !waiting
     }
 
@@ -271,7 +274,9 @@ impl<H: Host> Machine<H> {
     ) -> Served {
         let program = self.workspace.memory.script(pointer)?;
         let source = program.get(overlays).ok_or(StartError::OverlayGone)?.source;
-        let (parent, child) = self.spawn(slot, program, source, tie, tie != Tie::Free)?;
+        let Some([parent, child]) = self.spawn(slot, program, source, tie, tie != Tie::Free) else {
+            return Err(self.full().into());
+        };
         let (inherited, own) =
             child.registers.0[..frame::SIZE.into()].split_at_mut(frame::BUFFER.into());
         inherited.copy_from_slice(&parent.registers.0[..inherited.len()]);
@@ -286,16 +291,14 @@ impl<H: Host> Machine<H> {
         }
         let program = self.workspace.memory.script(pointer)?;
         let source = program.get(overlays).ok_or(StartError::OverlayGone)?.source;
-        let thread = self.threads[slot].as_mut().ok_or(Cause::Corrupt)?;
+        let thread = &mut self.threads[slot];
         (thread.program, thread.source, thread.position) = (program, source, 0);
         self.set_time_scale(slot, self.rate, true);
         Ok(())
     }
 
     fn set_time_scale(&mut self, slot: usize, scale: f32, afresh: bool) {
-        let Some(thread) = &mut self.threads[slot] else {
-            return;
-        };
+        let thread = &mut self.threads[slot];
         let keeps_owed = !afresh && self.statuses[slot] & status::SCALED != 0;
         thread.time = [scale, if keeps_owed { thread.time[1] } else { 0.0 }];
         let scaled = thread.time != [1.0, 0.0];
