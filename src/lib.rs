@@ -70,3 +70,7 @@ macro_rules! game {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/scripts.md")]
 struct ScriptsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/classic-commands.md")]
+struct ClassicCommandsPage;

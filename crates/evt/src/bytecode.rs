@@ -141,6 +141,7 @@ pub enum Op {
     /// The same, but waits for its results, which go to *d*.
     ExecAsk,
     /// `Exec`, `ExecWait` and `Jump` of the script that *b* points to, with the classic frame.
+    /// `Jump` resets the time scale if *a* is zero.
     ExecFrame,
     ExecWaitFrame,
     Jump,

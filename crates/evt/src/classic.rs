@@ -16,6 +16,8 @@ pub(crate) const CELLS: usize = 1024;
 pub(crate) const POINTERS: usize = 256;
 /// The first pointer's value. It is far from any number that a script would hold by chance.
 const FIRST_POINTER: u32 = 0x8000_0000;
+/// How far apart pointers are. Adding four to one moves it a word along its array.
+const SPACING: u32 = 1 << 16;
 
 /// An integer or a float, and which.
 #[derive(Clone, Copy, Hash)]
@@ -201,7 +203,7 @@ impl<H> Memory<H> {
     /// The script that `pointer` points to.
     pub fn script(&self, pointer: u32) -> Result<Resident<Program<H>>, Cause> {
         match self.pointer(pointer) {
-            Some(Pointer::Script(script)) => Ok(*script),
+            Some((Pointer::Script(script), 0)) => Ok(*script),
             _ => Err(Cause::NotAScript),
         }
     }
@@ -250,7 +252,7 @@ impl<H> Memory<H> {
                 _ => false,
             });
         match (known, link) {
-            (Some(index), _) => Ok(FIRST_POINTER + index as u32),
+            (Some(index), _) => Ok(FIRST_POINTER + index as u32 * SPACING),
             (_, Link::Script(script)) => self.add(Pointer::Script(referrer.beside(script))),
             (_, Link::Data(data)) => self.add_array(data.0.len(), Some(referrer.beside(data))),
             _ => Err(Cause::Corrupt),
@@ -267,18 +269,23 @@ impl<H> Memory<H> {
 
     fn add(&mut self, pointer: Pointer<H>) -> Result<u32, Cause> {
         self.pointers.push(pointer).map_err(|_| Cause::ArraysFull)?;
-        Ok(FIRST_POINTER + self.pointers.len() as u32 - 1)
+        Ok(FIRST_POINTER + (self.pointers.len() as u32 - 1) * SPACING)
     }
 
-    fn pointer(&self, pointer: u32) -> Option<&Pointer<H>> {
-        self.pointers
-            .get(pointer.wrapping_sub(FIRST_POINTER) as usize)
+    /// What `pointer` points into, and how many words along.
+    fn pointer(&self, pointer: u32) -> Option<(&Pointer<H>, i32)> {
+        let bytes = pointer as i16;
+        let first = pointer.wrapping_sub(bytes as u32);
+        let index = first.wrapping_sub(FIRST_POINTER) / SPACING;
+        let found = self.pointers.get(index as usize).filter(|_| bytes % 4 == 0);
+        Some((found?, i32::from(bytes / 4)))
     }
 
     fn cell(&mut self, array: u32, index: u32) -> Result<&mut Cell, Cause> {
-        let Some(Pointer::Array(cells, _)) = self.pointer(array) else {
+        let Some((Pointer::Array(cells, _), along)) = self.pointer(array) else {
             return Err(Cause::NotAnArray);
         };
+        let index = index.wrapping_add_signed(along);
         let outside = Cause::OutOfBounds {
             index: index as i32,
             len: cells.len() as u16,

@@ -208,7 +208,12 @@ impl<H: Host> Machine<H> {
                         .memory
                         .address(link, thread.program, overlays)?;
             }
-            Op::Jump => self.jump(slot, word, overlays)?,
+            Op::Jump => {
+                self.jump(slot, word, overlays)?;
+                if it.a() == 0 {
+                    self.set_time_scale(slot, self.rate, true);
+                }
+            }
             Op::KillThread => {
                 self.kill(id, host, overlays);
                 return Ok(self.is_alive(own));
@@ -293,7 +298,6 @@ impl<H: Host> Machine<H> {
         let source = program.get(overlays).ok_or(StartError::OverlayGone)?.source;
         let thread = &mut self.threads[slot];
         (thread.program, thread.source, thread.position) = (program, source, 0);
-        self.set_time_scale(slot, self.rate, true);
         Ok(())
     }
 

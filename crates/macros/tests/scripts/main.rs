@@ -7,6 +7,7 @@ mod control;
 mod data;
 mod debugger;
 mod endings;
+mod classic;
 mod faults;
 mod language;
 mod natives;

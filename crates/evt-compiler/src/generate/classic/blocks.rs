@@ -4,8 +4,9 @@ use diorama_evt::bytecode::{Op, frame};
 use proc_macro2::Span;
 use syn::{Error, Result};
 
+use super::cases::Switch;
 use super::op_named;
-use super::operand::{Kind, literal, variable};
+use super::operand::{Kind, variable};
 use crate::generate::statement::Suspended;
 use crate::generate::{Generator, Loop};
 use crate::steps::{Label, Operand, Register, Step};
@@ -41,26 +42,6 @@ enum Count {
     Register(Register),
     /// It is counted down in the classic variable itself.
     Variable(u16),
-}
-
-struct Switch {
-    subject: Register,
-    exit: Label,
-    /// Where the latest case goes if it does not match.
-    miss: Option<Label>,
-    group: Option<Group>,
-}
-
-/// Consecutive `CaseOrEq` or `CaseAndEq`.
-struct Group {
-    any: bool,
-    span: Span,
-    /// The literal that a `CaseAndEq` has already required.
-    required: Option<u32>,
-    /// How many instructions there were after its latest case.
-    steps: usize,
-    /// Whether commands stand between its cases.
-    interleaved: bool,
 }
 
 impl Generator {
@@ -104,15 +85,8 @@ impl Generator {
                 let value = self.read(subject, Kind::Integer)?;
                 let subject = self.reserve(1, span)?;
                 self.copy(value, subject);
-                (
-                    Block::Switch(Switch {
-                        subject,
-                        exit: self.label(),
-                        miss: None,
-                        group: None,
-                    }),
-                    "EndSwitch",
-                )
+                let switch = Switch::new(subject, self.label());
+                (Block::Switch(switch), "EndSwitch")
             }
             ("Thread" | "ChildThread", _) => {
                 let (op, end) = if name == "Thread" {
@@ -286,94 +260,6 @@ impl Generator {
                 }
                 self.land(labels.exit);
             }
-        }
-        Ok(())
-    }
-
-    /// Ends the latest case's commands. What follows runs only if no case has matched.
-    fn end_case(&mut self, switch: &mut Switch) -> Result<()> {
-        if let Some(group) = switch.group.take().filter(|group| group.interleaved) {
-            return Err(Error::new(
-                group.span,
-                "this group has commands between its cases, and no `EndCaseGroup` to say where it ends",
-            ));
-        }
-        if let Some(miss) = switch.miss.take() {
-            self.emit(Step::goto(switch.exit));
-            self.land(miss);
-        }
-        Ok(())
-    }
-
-    fn case(
-        &mut self,
-        switch: &mut Switch,
-        name: &str,
-        operands: &[Expression],
-        span: Span,
-    ) -> Result<()> {
-        if name == "EndCaseGroup" {
-            // Nothing between here and the next case runs.
-            switch.group = None;
-            self.emit(Step::goto(switch.exit));
-            return Ok(());
-        }
-        let any = name == "CaseOrEq";
-        let joins = any || name == "CaseAndEq";
-        let mut matched = None;
-        let mut group = switch.group.take_if(|group| joins && group.any == any);
-        match &mut group {
-            None => self.end_case(switch)?,
-            Some(group) => {
-                group.interleaved |= self.steps[group.steps..]
-                    .iter()
-                    .any(|step| !matches!(step, Step::Line(_)));
-                if let Some(miss) = switch.miss.take_if(|_| any) {
-                    // A case that has matched goes past this one's test.
-                    let past = *matched.insert(self.label());
-                    self.emit(Step::goto(past));
-                    self.land(miss);
-                }
-            }
-        }
-        self.line(span);
-        let fresh = self.label();
-        let miss = *switch.miss.get_or_insert(fresh);
-        let tests = match name {
-            "CaseRange" => vec![Op::IfGe, Op::IfLe],
-            _ if joins => vec![Op::IfEq],
-            _ => Vec::from_iter(op_named(&name.replace("Case", "If"))),
-        };
-        for (op, operand) in tests.into_iter().zip(operands) {
-            let b = self.read(operand, Kind::Integer)?;
-            self.emit(Step::Branch {
-                op: op.opposite().into(),
-                a: switch.subject,
-                b,
-                to: miss,
-            });
-        }
-        self.steps.extend(matched.map(Step::Label));
-
-        if joins {
-            let mut group = group.unwrap_or(Group {
-                any,
-                span,
-                required: None,
-                steps: 0,
-                interleaved: false,
-            });
-            let value = literal(&operands[0])
-                .filter(|_| !any)
-                .map(|value| Kind::Integer.word(value));
-            if value.is_some_and(|value| *group.required.get_or_insert(value) != value) {
-                return Err(Error::new(
-                    operands[0].span,
-                    "no value equals both this and the `CaseAndEq` before it; use `CaseOrEq`",
-                ));
-            }
-            group.steps = self.steps.len();
-            switch.group = Some(group);
         }
         Ok(())
     }

@@ -10,6 +10,8 @@ use crate::steps::{Label, Operand, Register, Step};
 use crate::syntax::Expression;
 
 const MAX_LABELS: usize = 256;
+/// As an `i32`, every pointer is below this.
+const POINTERS_BELOW: i32 = -250_000_000;
 
 /// The labels and jumps of one script or thread.
 #[derive(Default)]
@@ -66,6 +68,19 @@ impl Generator {
         Ok(())
     }
 
+    /// A `Goto` to a script is a `Jump` that keeps the time scale.
+    fn jump_if_pointer(&mut self, a: Register) {
+        let number = self.label();
+        self.emit(Step::Branch {
+            op: Op::IfGe.into(),
+            a,
+            b: Operand::Known(POINTERS_BELOW as u32),
+            to: number,
+        });
+        self.emit(Step::numbered(Op::Jump, a, 1, 0));
+        self.land(number);
+    }
+
     /// Ends a script, a thread or a `finally` block with `last`.
     pub(in crate::generate) fn end_flow(&mut self, last: Step) -> Result<()> {
         self.emit(last);
@@ -74,9 +89,8 @@ impl Generator {
             gotos,
             replaced_at,
         } = std::mem::take(&mut self.flow.jumps);
-        if let Some(span) =
-            replaced_at.filter(|_| self.flow.finally.is_some() || self.flow.is_finally)
-        {
+        let must_stay = self.flow.finally.is_some() || self.flow.is_finally;
+        if let Some(span) = replaced_at.filter(|_| must_stay) {
             return Err(Error::new(
                 span,
                 "`Jump` would leave the `finally` block behind; use `ExecWait`",
@@ -114,6 +128,9 @@ impl Generator {
                             b: Operand::Known(*id),
                             to: point.0,
                         });
+                    }
+                    if !must_stay {
+                        self.jump_if_pointer(a);
                     }
                     self.emit(Step::numbered(Op::NoLabel, a, 0, 0));
                     if self.steps.len() > 4 * usize::from(u16::MAX) {

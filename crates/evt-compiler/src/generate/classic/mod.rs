@@ -1,6 +1,7 @@
 //! The classic commands. This file has those that stand alone.
 
 mod blocks;
+mod cases;
 mod labels;
 mod operand;
 
@@ -277,6 +278,15 @@ impl Generator {
             ) => (native, arguments),
             _ => return Err(Error::new(span, "`Call` takes the name of a native first")),
         };
+        // The fifth operand of `BindTrigger` is where its handle goes, or 0.
+        let (arguments, outputs) = match (name, arguments) {
+            ("BindTrigger", [_, _, _, _, to]) => {
+                let is_wanted = literal(to).is_none_or(|to| to.word() != 0);
+                (&arguments[..4], &arguments[4..4 + usize::from(is_wanted)])
+            }
+            _ => (arguments, &[][..]),
+        };
+        let outputs: Vec<_> = outputs.iter().chain(&command.outputs).collect();
         let result = self.destination_for(None, span);
         let (again, before) = (self.here(), self.steps.len());
         let (operands, witnesses) = self.arguments(arguments, |this, index, argument| {
@@ -289,14 +299,14 @@ impl Generator {
             return Ok(());
         };
 
-        let of = command.outputs.len();
+        let of = outputs.len();
         if of > diorama_evt::bytecode::MAX_RESULTS {
             return Err(Error::new(span, "a native has 4 results at most"));
         }
         for _ in 1..of {
             self.temporary(span)?;
         }
-        for ((part, to), register) in command.outputs.iter().enumerate().zip(first..) {
+        for ((part, to), register) in outputs.into_iter().enumerate().zip(first..) {
             let found = if of == 1 {
                 results
             } else {

@@ -1,0 +1,225 @@
+//! Classic commands inside `evt!`, alone and among the language's own statements.
+
+use diorama_evt::{ScriptHandle, variables};
+use diorama_evt_compiler::disassemble;
+use diorama_macros::{evt, native};
+
+use crate::stage::{Stage, cause, log, log_bool, log_float};
+
+/// A scope of its own, so that it can declare map variables.
+struct Here;
+
+impl diorama_evt::Scope for Here {
+    type Host = Stage;
+}
+
+impl diorama_evt::Private for Here {}
+
+variables! {
+    map { COUNT: i32, SPEED: f32 }
+}
+
+const STEP: i32 = 4;
+const SQUARES: [i32; 3] = [1, 4, 9];
+
+#[native]
+fn halve(_: &Stage, value: f32) -> (i32, f32) {
+    (value as i32 / 2, value / 2.0)
+}
+
+#[native]
+fn bind_trigger(
+    stage: &mut Stage,
+    _: ScriptHandle<Stage>,
+    kind: i32,
+    on: i32,
+    prompt: bool,
+) -> i32 {
+    stage.notes.push(format!("{kind} {on} {prompt}"));
+    77
+}
+
+fn play(script: &'static diorama_evt::Script<Here>) -> Stage {
+    let mut rig = crate::stage::Rig::new();
+    let script = rig.handle(script.code());
+    let start = Default::default();
+    rig.machine.start(&rig.overlays, script, (), start).unwrap();
+    rig.run(20);
+    rig.stage
+}
+
+/// What `script` logs, and its notes. It must not fault.
+fn results(script: &'static diorama_evt::Script<Here>) -> (Vec<i32>, String) {
+    let stage = play(script);
+    assert_eq!(stage.faults, [""; 0]);
+    let values = stage.trace.iter().map(|&(_, value)| value);
+    (values.collect(), stage.notes.join(", "))
+}
+
+#[test]
+fn operands_become_the_types_that_a_native_declares() {
+    evt! {
+        script main() {
+            SetF(LVar0, Float(7.5));
+            Call(log, LVar0);
+            Call(log_float, LVar0);
+            Call(log_float, 3);
+            Call(log, Float(2.75));
+            Call(halve, LVar0, >LVar1, >MapVar(2));
+            Call(log, LVar1);
+            Call(log_float, MapVar(2));
+            Set(LFlag0, 9);
+            Call(log_bool, LFlag0, >GameFlag(7));
+            Call(log, GameFlag(7));
+        }
+    }
+    assert_eq!(
+        results(&main),
+        (vec![7, 2, 3, 1, 1], "7.5, 3.0, 3.75".into())
+    );
+}
+
+#[test]
+fn commands_use_typed_locals_variables_and_constants() {
+    evt! {
+        data steps = [STEP, Float(0.5), const { STEP * 2 }];
+
+        script main() {
+            let mut total = 1;
+            Add(total, STEP);
+            Set(LVar0, total * 2);
+            Set(map::COUNT, LVar0);
+            Mul(map::COUNT, SQUARES[1]);
+            log(map::COUNT);
+            UseBuf(steps);
+            BufRead1(total);
+            FBufRead1(map::SPEED);
+            AddF(map::SPEED, total);
+            log_float(map::SPEED);
+            BufRead1(LVar1);
+            Call(halve, LVar1, >total, >map::SPEED);
+            log(total);
+        }
+    }
+    assert_eq!(results(&main), (vec![40, 4], "4.5".into()));
+}
+
+#[test]
+fn blocks_of_both_kinds_nest() {
+    evt! {
+        script double(value: i32) -> i32 { return value * 2; }
+
+        script add_ten() { Add(LVar0, 10); }
+
+        script main() {
+            finally { Call(log, LVar0); }
+            for square in SQUARES {
+                Switch(square);
+                    CaseEq(1);
+                        continue;
+                    CaseRange(2, STEP);
+                        let doubled = double(square).await;
+                        Add(LVar0, doubled);
+                    CaseDefault;
+                        Loop(0);
+                            if square > 0 { BreakLoop; }
+                        EndLoop;
+                        ExecWait(add_ten);
+                EndSwitch;
+                Call(log, LVar0);
+            }
+            thread { Call(log, LVar0); }
+            Set(LVar0, 0);
+        }
+    }
+    assert_eq!(results(&main).0, [8, 18, 0, 18]);
+}
+
+#[test]
+fn a_spawned_classic_script_starts_with_zeros() {
+    evt! {
+        script show() { Call(log, LVar0); }
+
+        script main() {
+            Set(LVar0, 5);
+            ExecWait(show);
+            show().await;
+        }
+    }
+    assert_eq!(results(&main).0, [5, 0]);
+}
+
+#[test]
+fn bind_trigger_calls_the_native_and_debug_commands_print() {
+    evt! {
+        script main() {
+            BindTrigger(main, 128, 3, 1, 0);
+            BindTrigger(main, 256, 4, 0, LVar2);
+            DebugLog("bound");
+            DebugPrintVar(LVar2);
+            DebugPrintVar(Float(1.5));
+        }
+    }
+    assert_eq!(results(&main).1, "128 3 true, 256 4 false, bound, 77, 1.5");
+}
+
+#[test]
+fn a_variable_that_does_not_fit_a_parameter_is_a_fault() {
+    evt! {
+        script main() {
+            Set(LVar0, 2);
+            Call(log_bool, LVar0);
+        }
+    }
+    assert_eq!(cause(&play(&main)), "a native cannot take this value");
+}
+
+/// The disassembly without its line numbers, which would change with this file.
+fn listing(script: &'static diorama_evt::Script<Here>) -> String {
+    let text = disassemble(script.code().program());
+    let lines = text.lines().skip(1);
+    let lines = lines.map(|line| format!("{} {}\n", line[..5].trim(), &line[18..]));
+    lines.collect()
+}
+
+#[test]
+fn the_disassembler_shows_both_kinds_of_script() {
+    evt! {
+        data words = [1, 2];
+
+        script ask(value: i32) -> (i32, f32) { return (value, 0.5); }
+
+        script typed() {
+            finally { log(1000); }
+            let (mut count, speed) = ask(3).await;
+            let mut items = [0; 2];
+            for index in 0..2 { items[index] = SQUARES[index] % count; }
+            map::COUNT += items[count];
+            map::SPEED = speed * 1.5;
+            while map::COUNT < 300 && speed >= 0.25 { count -= 1; }
+            match count { 0 => wait(2.ticks()), 1 | 2 | 3 | 4 => wait(speed.secs()), _ => {} }
+            let helper = child thread { set_priority(count); };
+            lerp angle in 0.0..speed over 4.ticks() ease CosInOut { log(angle as i32); }
+            helper.await;
+            kill(spawn classic());
+            children.await;
+        }
+
+        script classic() {
+            UseBuf(words);
+            BufRead1(LVarA);
+            Loop(3);
+                AddF(MapVar(1), Float(0.5));
+                IfFlag(GameByte(9), 4);
+                    Call(log, LVarA);
+                EndIf;
+            EndLoop;
+            MallocArray(2, LVar0);
+            DebugLog("made");
+            ExecGetTID(typed, ArrayVar(1));
+            Goto(LVar0);
+        }
+    }
+    let listings = listing(&typed) + "\n" + &listing(&classic);
+    assert_eq!(listings, include_str!("classic.listing"));
+}
