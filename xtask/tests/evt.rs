@@ -237,11 +237,12 @@ fn or_they_are_refused_at_their_line() {
     let mistakes = [
         ("IfEq 0 1", ":2: this block has no `EndIf`"),
         ("Loop 2;IfEq 0 1;EndLoop", ":4: expected `EndIf` for the block on line 3"),
+        (&"IfEq 0 0;".repeat(257), ":258: this nests more than 256 deep"),
         ("Else", ":2: this `Else` belongs to no block"),
         ("BreakLoop", ":2: `BreakLoop` needs a loop"),
         ("Goto 1", ":2: there is no `Label` 1"),
         ("Label 1;Thread;Goto 1;EndThread", ":4: there is no `Label` 1 in this script or thread"),
-        ("Goto 1;Loop 2;Label 1;EndLoop", ":2: this label is inside a loop"),
+        ("Goto 1;Loop 2;Label 1;EndLoop", ":2: a `Goto` cannot enter a loop"),
         ("Switch 1;CaseAndEq 1;CaseAndEq 2;EndCaseGroup;EndSwitch", ":4: no value equals both"),
         ("Set 5 6", ":2: this cannot change"),
         ("Set MapVar(16) 1", ":2: a `MapVar` has a number from 0 to 15"),

@@ -1,6 +1,6 @@
 //! Classic commands inside `evt!`, alone and among the language's own statements.
 
-use diorama_evt::{ScriptHandle, variables};
+use diorama_evt::{ScriptHandle, Status, variables};
 use diorama_evt_compiler::disassemble;
 use diorama_macros::{evt, native};
 
@@ -174,6 +174,52 @@ fn a_variable_that_does_not_fit_a_parameter_is_a_fault() {
     assert_eq!(cause(&play(&main)), "a native cannot take this value");
 }
 
+#[test]
+fn a_call_among_the_operands_is_made_once() {
+    #[native]
+    fn twice(_: &Stage, called: &mut bool, _: bool) -> Status {
+        match std::mem::replace(called, true) {
+            false => Status::Block,
+            true => Status::Done(()),
+        }
+    }
+    evt! {
+        script main() { Call(twice, log_bool(true)); }
+    }
+    assert_eq!(results(&main).0, [1]);
+}
+
+#[test]
+fn a_goto_cannot_cross_a_finally() {
+    for body in [
+        "Label(0); finally {} Goto(0);",
+        "Goto(0); finally {} Label(0);",
+    ] {
+        let tokens = format!("script main() {{ {body} }}").parse().unwrap();
+        let error = diorama_evt_compiler::compile(tokens).unwrap_err();
+        assert!(error.to_string().contains("cross a `finally`"), "{error}");
+    }
+}
+
+#[test]
+fn cases_agree_with_their_forms_in_the_language() {
+    evt! {
+        script main() {
+            for v in 4..7 {
+                Switch(v); CaseNe(5); log(1); EndSwitch;
+                match v { ..5 | 6.. => log(1), _ => {} }
+                Switch(v); CaseLe(5); log(2); EndSwitch;
+                match v { ..=5 => log(2), _ => {} }
+                Switch(v); CaseFlag(2); log(3); EndSwitch;
+                match v { any 2 => log(3), _ => {} }
+                IfFlag(v, 1); log(4); EndIf;
+                if v & 1 != 0 { log(4); }
+            }
+        }
+    }
+    assert_eq!(results(&main).0, [1, 1, 2, 2, 2, 2, 4, 4, 1, 1, 3, 3]);
+}
+
 /// The disassembly without its line numbers, which would change with this file.
 fn listing(script: &'static diorama_evt::Script<Here>) -> String {
     let text = disassemble(script.code().program());
@@ -221,5 +267,12 @@ fn the_disassembler_shows_both_kinds_of_script() {
         }
     }
     let listings = listing(&typed) + "\n" + &listing(&classic);
-    assert_eq!(listings, include_str!("classic.listing"));
+    let approved = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scripts/classic.listing");
+    if std::env::var_os("DIORAMA_BLESS").is_some() {
+        std::fs::write(approved, &listings).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(approved).unwrap() == listings,
+        "{listings}\nhelp: if this is right, run the test again with DIORAMA_BLESS=1"
+    );
 }

@@ -3,11 +3,11 @@
 extern crate self as diorama;
 pub use diorama_evt as evt;
 
+mod classic;
 mod control;
 mod data;
 mod debugger;
 mod endings;
-mod classic;
 mod faults;
 mod language;
 mod natives;

@@ -1,4 +1,4 @@
-//! Classic commands that open, divide and close blocks. They nest on a stack, to any depth.
+//! Classic commands that open, divide and close blocks. They nest on a stack.
 
 use diorama_evt::bytecode::{Op, frame};
 use proc_macro2::Span;
@@ -11,6 +11,8 @@ use crate::generate::statement::Suspended;
 use crate::generate::{Generator, Loop};
 use crate::steps::{Label, Operand, Register, Step};
 use crate::syntax::Expression;
+
+const MAX_OPEN: usize = 256;
 
 /// A block that has yet to be closed.
 pub struct Open {
@@ -100,6 +102,10 @@ impl Generator {
             }
             _ => return self.within_block(name, operands, span),
         };
+        if self.blocks.len() == MAX_OPEN {
+            let message = format!("this nests more than {MAX_OPEN} deep; split it up");
+            return Err(Error::new(span, message));
+        }
         self.flow.depth += 1;
         self.blocks.push(Open {
             kind,

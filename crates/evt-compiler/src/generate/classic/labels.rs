@@ -1,4 +1,5 @@
-//! `Label` and `Goto`. A jump stays within its thread, and enters no loop, switch or local's scope.
+//! `Label` and `Goto`. A jump stays within its thread, enters no loop, switch or local's scope, and
+//! crosses no `finally`.
 
 use diorama_evt::bytecode::Op;
 use proc_macro2::Span;
@@ -22,8 +23,9 @@ pub struct Jumps {
     pub replaced_at: Option<Span>,
 }
 
-/// A label of the steps, and the numbers of the locals that are in scope there.
-struct Point(Label, Vec<usize>);
+/// A label of the steps, the numbers of the locals that are in scope there, and the `finally` block
+/// that is armed.
+struct Point(Label, Vec<usize>, Option<Label>);
 
 enum Target {
     Known(u32),
@@ -35,6 +37,7 @@ impl Generator {
         Point(
             label,
             self.locals.iter().map(|local| local.number).collect(),
+            self.flow.finally,
         )
     }
 
@@ -96,10 +99,10 @@ impl Generator {
                 "`Jump` would leave the `finally` block behind; use `ExecWait`",
             ));
         }
-        for (target, Point(way, locals), span) in gotos {
+        for (target, Point(way, locals, armed), span) in gotos {
             self.land(way);
             self.line(span);
-            let reachable = |Point(_, needed): &Point| locals.starts_with(needed);
+            let reachable = |to: &Point| locals.starts_with(&to.1) && armed == to.2;
             match target {
                 // Of two labels with one number, the first counts.
                 Target::Known(number) => match labels.iter().find(|(id, _)| *id == number) {
@@ -107,7 +110,7 @@ impl Generator {
                     Some(_) => {
                         return Err(Error::new(
                             span,
-                            "this label is inside a loop or a switch, or after a `let`, that the `Goto` is outside",
+                            "a `Goto` cannot enter a loop or a switch, skip a `let`, or cross a `finally`",
                         ));
                     }
                     None => {

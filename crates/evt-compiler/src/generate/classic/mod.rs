@@ -5,6 +5,9 @@ mod cases;
 mod labels;
 mod operand;
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use diorama_evt::bytecode::{Op, Place, frame};
 use proc_macro2::Span;
 use syn::{Error, Ident, Path, Result};
@@ -57,16 +60,11 @@ pub fn operand_count(name: &str) -> Option<Option<usize>> {
 
 /// The operation that has the same name as a command.
 fn op_named(name: &str) -> Option<Op> {
-    static NAMES: std::sync::LazyLock<Vec<(String, Op)>> = std::sync::LazyLock::new(|| {
-        let ops = (0..)
-            .map_while(Op::decode)
-            .take_while(|(_, form)| *form == diorama_evt::bytecode::Form::Register);
+    static NAMES: LazyLock<HashMap<String, Op>> = LazyLock::new(|| {
+        let ops = (0..=u8::MAX).filter_map(Op::decode);
         ops.map(|(op, _)| (format!("{op:?}"), op)).collect()
     });
-    NAMES
-        .iter()
-        .find(|(known, _)| known == name)
-        .map(|&(_, op)| op)
+    NAMES.get(name).copied()
 }
 
 impl Generator {
@@ -292,7 +290,10 @@ impl Generator {
         let (operands, witnesses) = self.arguments(arguments, |this, index, argument| {
             this.classic_argument(native, index, argument)
         })?;
-        let again = (self.steps.len() > before).then_some(again);
+        // A blocked native sees variables change, but a call among its operands is made once.
+        let reads = &self.steps[before..];
+        let has_call = reads.iter().any(|step| matches!(step, Step::Invoke { .. }));
+        let again = (!reads.is_empty() && !has_call).then_some(again);
         let (Operand::Register(first), results) =
             self.call_native(native, operands, witnesses, again, result)?
         else {
