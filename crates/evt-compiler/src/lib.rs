@@ -11,6 +11,7 @@ mod load;
 mod optimise;
 mod parse;
 mod rust;
+mod simplify;
 mod steps;
 mod syntax;
 

@@ -1,7 +1,7 @@
 //! A compiled script to the Rust static that holds it.
 
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream};
+use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Ident, Index};
 
@@ -12,29 +12,27 @@ pub fn script(scope: &TokenStream, script: &Script, listing: &Listing) -> TokenS
     let text = script.heading.name.unraw().to_string();
     let parameters = script.parameters.iter().map(|(_, rust_type)| rust_type);
     let result = script.result.clone().unwrap_or_else(|| quote!(()));
-    let checks = listing.checks.iter().enumerate().map(check);
-    let words = listing.words.iter().map(word);
+    let mut words: TokenStream = listing.checks.iter().enumerate().map(check).collect();
+    words.append(array(&listing.words, word));
+    let words = Group::new(Delimiter::Brace, words);
     let links = listing.links.entries.iter().map(link);
     let natives = listing
         .natives
         .entries
         .iter()
         .map(|native| quote_spanned!(at(span_of(native))=> <#native>::ENTRY));
-    let lines = listing
-        .lines
-        .iter()
-        .map(|(start, line)| quote!((#start, #line)));
-    let (word_count, line_count, is_classic) = (words.len(), lines.len(), listing.is_classic);
+    let lines = array(&listing.lines, |(start, line), tokens| {
+        tokens.extend(quote!((#start, #line)))
+    });
+    let (word_count, line_count, is_classic) =
+        (listing.words.len(), listing.lines.len(), listing.is_classic);
     // The words have a static of their own, because LLVM pools small nameless constants with those
     // of other overlays.
     let value = quote! {
-        static __WORDS: [u32; #word_count] = {
-            #(#checks)*
-            [#(#words),*]
-        };
+        static __WORDS: [u32; #word_count] = #words;
         #[cfg_attr(target_arch = "mips64", unsafe(link_section = ".sources"))]
         static __SOURCE: [u32; ::diorama::evt::Source::words(#text, ::core::file!(), #line_count)] =
-            __evt::source(#text, ::core::file!(), &[#(#lines),*]);
+            __evt::source(#text, ::core::file!(), &#lines);
         ::diorama::evt::Script::new(__evt::Program {
             words: unsafe { __evt::Words::new(&__WORDS) },
             natives: &[#(#natives),*],
@@ -76,6 +74,12 @@ fn item(
     rust_type: TokenStream,
     value: TokenStream,
 ) -> TokenStream {
+    let mut body = quote! {
+        use ::diorama::evt::assemble as __evt;
+        type __Scope = #scope;
+    };
+    body.extend(value);
+    let body = Group::new(Delimiter::Brace, body);
     let Heading {
         attributes,
         visibility,
@@ -84,11 +88,7 @@ fn item(
     quote! {
         #attributes
         #[allow(non_upper_case_globals)]
-        #visibility static #name: #rust_type = {
-            use ::diorama::evt::assemble as __evt;
-            type __Scope = #scope;
-            #value
-        };
+        #visibility static #name: #rust_type = #body;
     }
 }
 
@@ -97,8 +97,11 @@ fn at(span: Span) -> Span {
     Span::mixed_site().located_at(span)
 }
 
-fn variable(Witness { check, span }: Witness) -> Ident {
-    Ident::new(&format!("_w{check}"), at(span))
+/// The variable that holds it.
+impl ToTokens for Witness {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.append(Ident::new(&format!("_w{}", self.check), at(self.span)));
+    }
 }
 
 fn literal(literal: Literal) -> TokenStream {
@@ -111,7 +114,7 @@ fn literal(literal: Literal) -> TokenStream {
 
 fn check((index, check): (usize, &Check)) -> TokenStream {
     let span = at(check.span);
-    let operands = check.operands.iter().copied().map(variable);
+    let operands = &check.operands;
     let value = match &check.rule {
         Rule::Any(rust_type) => quote_spanned!(span=> __evt::Type::<#rust_type>::ANY),
         Rule::Integer => quote_spanned!(span=> __evt::Type::<i32>::ANY),
@@ -150,29 +153,37 @@ fn check((index, check): (usize, &Check)) -> TokenStream {
         Rule::Handle(script) => quote_spanned!(span=> __evt::handle::<__Scope, _, _, _>(&#script)),
         Rule::Pointer(pointee) => quote_spanned!(span=> __evt::pointer::<__Scope, _>(&#pointee)),
     };
-    let variable = variable(Witness { check: index, span });
-    quote!(let #variable = #value;)
+    let variable = Witness {
+        check: index,
+        span: check.span,
+    };
+    let mut statement = quote!(let #variable =);
+    statement.extend(value);
+    statement.append(Punct::new(';', Spacing::Alone));
+    statement
 }
 
-fn word(word: &Word) -> TokenStream {
-    let either = |by: Witness, integer: u32, float: u32| {
-        let witness = variable(by);
-        if integer == float {
-            quote!(#integer)
-        } else {
-            quote_spanned!(at(by.span)=> __evt::either(#witness, #integer, #float))
-        }
-    };
+/// Each `quote!` copies the tokens that it is given, so long lists are written in place.
+fn array<T>(items: &[T], write: impl Fn(&T, &mut TokenStream)) -> Group {
+    let mut tokens = TokenStream::new();
+    for item in items {
+        write(item, &mut tokens);
+        tokens.append(Punct::new(',', Spacing::Alone));
+    }
+    Group::new(Delimiter::Bracket, tokens)
+}
+
+fn word(word: &Word, tokens: &mut TokenStream) {
     match *word {
-        Word::Known(word) => quote!(#word),
-        Word::Either(by, integer, float) => either(by, integer, float),
-        Word::Constant(witness) => {
-            let witness = variable(witness);
-            quote!(#witness.word)
+        Word::Known(word) => word.to_tokens(tokens),
+        Word::Either(_, integer, float) if integer == float => integer.to_tokens(tokens),
+        Word::Either(by, integer, float) => {
+            tokens.extend(quote_spanned!(at(by.span)=> __evt::either(#by, #integer, #float)))
         }
+        Word::Constant(witness) => tokens.extend(quote!(#witness.word)),
         Word::Naming(by, integer, float, named) => {
-            let (rest, named) = (either(by, integer, float), variable(named));
-            quote!(#rest | (#named.word << 16))
+            self::word(&Word::Either(by, integer, float), tokens);
+            tokens.extend(quote!(| (#named.word << 16)));
         }
     }
 }

@@ -16,6 +16,7 @@ use syn::{Error, Ident, Result};
 
 use crate::listing::{Check, Listing, Rule, Witness};
 use crate::optimise::optimise;
+use crate::simplify::simplify;
 use crate::steps::{Label, Operand, Register, Step, Typed, lay_out};
 use crate::syntax::{Binding, Body, Script, StatementKind, parts};
 pub use classic::{data, operand_count as classic_operand_count};
@@ -76,6 +77,7 @@ pub fn script(script: &Script) -> Result<Listing> {
         ));
     }
     lay_out(&steps, generator.labels, &mut generator.listing, span)?;
+    simplify(&mut generator.listing);
     Ok(generator.listing)
 }
 
