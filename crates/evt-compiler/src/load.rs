@@ -2,7 +2,6 @@
 //! floats, checks names and the number of arguments, and takes the types on trust.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
 
 use diorama_evt::assemble::{self, Item, Program, coerce_word};
 use diorama_evt::{Data, Host, NativeFn, Source, Ticks};
@@ -60,7 +59,7 @@ impl Found {
 
 /// A script or data, which may be named before it is compiled.
 struct Declared<H: 'static> {
-    link: &'static OnceLock<assemble::Link<H>>,
+    link: &'static assemble::Later<H>,
     results: Vec<Kind>,
 }
 
@@ -86,7 +85,7 @@ pub fn load<H: Host>(
         .map(|script| (&script.heading.name, script.result.clone()));
     for (name, result) in scripts.chain(block.data.iter().map(|data| (&data.heading.name, None))) {
         let declared = Declared {
-            link: leak(OnceLock::new()),
+            link: leak(assemble::Later::default()),
             results: result.map(kinds).unwrap_or_default(),
         };
         if loader.declared.insert(name.to_string(), declared).is_some() {
@@ -96,8 +95,7 @@ pub fn load<H: Host>(
             ));
         }
     }
-    let define =
-        |name: &syn::Ident, link| loader.declared[&name.to_string()].link.get_or_init(|| link);
+    let define = |name: &syn::Ident, link| loader.declared[&name.to_string()].link.set(leak(link));
 
     for data in &block.data {
         let items = generate::data(data)?
@@ -274,7 +272,7 @@ impl<H: Host> Loader<'_, H> {
 
     fn link(&self, path: &Path) -> Result<assemble::Link<H>> {
         let link = self.declared(path)?.link;
-        Ok(assemble::Link::Late(leak(|| *link.wait())))
+        Ok(assemble::Link::Late(link))
     }
 
     fn declared(&self, path: &Path) -> Result<&Declared<H>> {

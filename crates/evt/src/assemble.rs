@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 
 use zerocopy::IntoBytes;
 
-pub use crate::script::{Item, Link, Program};
+pub use crate::script::{Item, Later, Link, Program};
 use crate::value::wrapped_to_word;
 pub use crate::words::Words;
 use crate::{

@@ -2,6 +2,7 @@
 
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
+use core::sync::atomic::{AtomicPtr, Ordering};
 
 use crate::{NativeFn, Resident, Scope, Source};
 
@@ -59,9 +60,15 @@ impl<H> Program<H> {
 
     #[inline]
     pub(crate) fn script(&self, link: u32) -> Option<&'static Self> {
-        match self.link(link)? {
-            Link::Script(program) => Some(program),
-            _ => None,
+        let link = self.links.get(link as usize)?;
+        if let Link::Script(program) = link {
+            return Some(program);
+        }
+        core::hint::cold_path();
+        if let Link::Script(program) = link.resolved() {
+            Some(program)
+        } else {
+            None
         }
     }
 
@@ -84,7 +91,24 @@ pub enum Link<H: 'static> {
     /// A classic array.
     Data(&'static Data<H>),
     /// One of the others. Scripts that are compiled at run time name each other in this way.
-    Late(&'static (dyn Fn() -> Self + Sync)),
+    Late(&'static Later<H>),
+}
+
+/// A link that is filled in after it is named.
+pub struct Later<H: 'static>(AtomicPtr<Link<H>>);
+
+impl<H> Later<H> {
+    /// Fills it in.
+    pub fn set(&self, link: &'static Link<H>) {
+        self.0
+            .store(core::ptr::from_ref(link).cast_mut(), Ordering::Release);
+    }
+}
+
+impl<H> Default for Later<H> {
+    fn default() -> Self {
+        Self(AtomicPtr::default())
+    }
 }
 
 impl<H> Link<H> {
@@ -92,7 +116,10 @@ impl<H> Link<H> {
     #[inline]
     pub fn resolved(self) -> Self {
         match self {
-            Self::Late(link) => link(),
+            // SAFETY: the pointer is null or was a `&'static`.
+            Self::Late(later) => {
+                unsafe { later.0.load(Ordering::Acquire).as_ref() }.map_or(self, |link| *link)
+            }
             _ => self,
         }
     }

@@ -51,6 +51,8 @@ pub(crate) struct Thread<H: 'static> {
     pub children: u8,
     /// The register of its parent that its results go to.
     pub answer_to: u8,
+    /// Whether it is in the part of the order that lasts.
+    pub is_listed: bool,
 
     pub program: Resident<Program<H>>,
     /// The index of the next word.
@@ -90,6 +92,7 @@ impl<H> Thread<H> {
         tie: Tie::Free,
         children: 0,
         answer_to: 0,
+        is_listed: false,
         program: Resident::stale(Self::NOTHING),
         position: 0,
         in_call: false,
@@ -148,6 +151,17 @@ impl Registers {
         &mut self.0[usize::from(field / 4)]
     }
 
+    /// Sets each register before `field` to what `value` gives for it. Counting down in the
+    /// instruction's own units keeps so short a loop from becoming a call of `memcpy`.
+    #[inline(always)]
+    pub fn fill_to(&mut self, field: u8, mut value: impl FnMut(u8) -> u32) {
+        let mut register = field & !3;
+        while register != 0 {
+            register -= 4;
+            *self.at(register) = value(register);
+        }
+    }
+
     /// That register and those after it. A few more than can be named are there for this.
     #[inline(always)]
     pub fn from(&mut self, field: u8) -> &mut [u32; MAX_RESULTS] {
@@ -182,18 +196,20 @@ impl<'a> Arguments<'a> {
 
     #[inline(always)]
     pub fn next(&mut self, registers: &mut Registers) -> Option<u32> {
-        if self.read.is_multiple_of(4) {
-            self.packed = *self.words.next()?;
-        }
-        let byte = (self.packed >> (self.read % 4 * 8)) as u8;
+        self.packed = if self.read.is_multiple_of(4) {
+            *self.words.next()?
+        } else {
+            self.packed >> 8
+        };
         self.read += 1;
+        let byte = self.packed as u8;
         if byte.is_multiple_of(4) {
             return Some(*registers.at(byte));
         }
         core::hint::cold_path();
         match byte {
-            argument::WIDE => self.words.next().copied(),
             argument::NONE => None,
+            argument::WIDE => self.words.next().copied(),
             _ => Some((byte as i8 >> 1) as u32),
         }
     }

@@ -1,4 +1,5 @@
-//! Times each workload, and logs its name, cycles a frame, bytes and checksum.
+//! Times each workload, and logs its name, its median, best and worst cycles a frame, its bytes and
+//! its checksum.
 
 #![no_std]
 #![no_main]
@@ -9,42 +10,56 @@ mod host;
 mod workloads;
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::hint::black_box;
 
 use diorama::evt::{Code, Machine, Overlays, Start};
 use diorama::{cpu, harness, log};
 use host::Bench;
 use workloads::{WORKLOADS, Workload};
 
+/// The data cache is direct-mapped, so each workload is timed with its data in several places.
+const LAYOUTS: usize = 7;
 /// Where the workloads that never end are stopped.
 const LAST_FRAME: u32 = 61;
 
 diorama::entry!(main);
 
 fn main() -> ! {
-    let mut machine = Box::new(Machine::new());
-    let mut overlays = Overlays::new();
     for workload in &WORKLOADS {
-        let mut bench = Box::new(Bench::new());
-        let overlay = overlays.admit(workload).expect("there is room");
-        let main = overlay.script(&overlays, |workload| workload.main).expect("it is resident");
-        for copy in 1..=workload.copies {
-            let start = Start { priority: 1, ..Start::default() };
-            machine.start(&overlays, main, (copy,), start).expect("there is room");
-        }
-
-        let mut frame = |cold| timed_frame(&mut machine, &mut bench, &overlays, cold);
-        frame(false);
-        let frames = if workload.cold { 60 } else { 10 };
-        let cycles = (0..frames).map(|_| frame(workload.cold)).sum::<u32>() / frames;
-        while machine.alive() != 0 && !(workload.endless && bench.frame == LAST_FRAME) {
-            timed_frame(&mut machine, &mut bench, &overlays, false);
-        }
-        let checksum = if workload.endless { bench.hash_of_places(workload.copies) } else { bench.total };
-        log::line(format_args!("{} {cycles} {} {checksum:08X}", workload.name, bytes(workload)));
-        machine.clear(&mut bench, &overlays);
-        overlays.evict(overlay);
+        let mut runs: [_; LAYOUTS] = core::array::from_fn(|layout| measure(workload, layout));
+        assert!(runs.iter().all(|run| run.1 == runs[0].1), "the checksums differ");
+        runs.sort_unstable();
+        let [(best, checksum), .., (worst, _)] = runs;
+        let (median, _) = runs[LAYOUTS / 2];
+        log::line(format_args!("{} {median} {best} {worst} {} {checksum:08X}", workload.name, bytes(workload)));
     }
     harness::finish()
+}
+
+/// The cycles a frame and the checksum, with the data moved along by `layout`.
+fn measure(workload: &'static Workload, layout: usize) -> (u32, u32) {
+    let gap = |lines: usize| black_box(Vec::<u8>::with_capacity(16 + 16 * lines * layout));
+    let _before = gap(73);
+    let mut machine = Box::new(Machine::new());
+    let _between = gap(29);
+    let mut bench = Box::new(Bench::new());
+    let mut overlays = Box::new(Overlays::new());
+    let overlay = overlays.admit(workload).expect("there is room");
+    let main = overlay.script(&overlays, |workload| workload.main).expect("it is resident");
+    for copy in 1..=workload.copies {
+        let start = Start { priority: 1, ..Start::default() };
+        machine.start(&overlays, main, (copy,), start).expect("there is room");
+    }
+
+    let mut frame = |cold| timed_frame(&mut machine, &mut bench, &overlays, cold);
+    frame(false);
+    let frames = if workload.cold { 60 } else { 10 };
+    let cycles = (0..frames).map(|_| frame(workload.cold)).sum::<u32>() / frames;
+    while machine.alive() != 0 && !(workload.endless && bench.frame == LAST_FRAME) {
+        timed_frame(&mut machine, &mut bench, &overlays, false);
+    }
+    (cycles, if workload.endless { bench.hash_of_places(workload.copies) } else { bench.total })
 }
 
 /// The CPU cycles of one pass of the scheduler.

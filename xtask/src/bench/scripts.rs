@@ -29,6 +29,8 @@ struct Timed {
     name: &'static str,
     cycles: [f64; 2],
     bytes: [u32; 2],
+    /// Our best and worst cycles, over the places of the data.
+    spread: String,
 }
 
 pub fn benchmarks() -> impl Iterator<Item = Benchmark> {
@@ -60,7 +62,10 @@ fn workload(name: &str) -> Result<Measurement> {
     let [ours, original] = timed.bytes;
     Ok(Measurement {
         value: timed.cycles[0],
-        note: format!("the same checksum, in {ours} bytes against {original}"),
+        note: format!(
+            "the median of layouts from {}; the same checksum; {ours} bytes against {original}",
+            timed.spread
+        ),
     })
 }
 
@@ -111,8 +116,8 @@ fn run() -> Result<Vec<Timed>> {
                 .iter()
                 .filter_map(|line| line.split(' ').collect::<Vec<_>>().try_into().ok());
             let line = lines
-                .find(|[workload, ..]: &[&str; 4]| name.strip_prefix("evt.") == Some(workload));
-            let [_, cycles, bytes, checksum] =
+                .find(|[workload, ..]: &[&str; 6]| name.strip_prefix("evt.") == Some(workload));
+            let [_, cycles, best, worst, bytes, checksum] =
                 line.with_context(|| format!("the console did not run {name}"))?;
             ensure!(
                 checksum == expected,
@@ -121,6 +126,7 @@ fn run() -> Result<Vec<Timed>> {
             Ok(Timed {
                 name,
                 cycles: [cycles.parse()?, original_cycles],
+                spread: format!("{best} to {worst}"),
                 bytes: [bytes.parse()?, original_bytes],
             })
         };

@@ -4,7 +4,7 @@ use core::hint::cold_path;
 
 use heapless::Vec;
 
-use super::{MAX_SCRIPTS, Machine, ScriptId, Start, status};
+use super::{MAX_SCRIPTS, Machine, NOBODY, ScriptId, Start, status};
 use crate::bytecode::frame;
 use crate::script::Program;
 use crate::thread::{Thread, Tie};
@@ -56,7 +56,7 @@ impl<H: Host> Machine<H> {
         }
         // What the `finally` blocks started has not run, and so has nothing to clean up.
         self.statuses.fill(status::FREE);
-        self.order.clear();
+        (self.listed, self.queued) = (0, 0);
         (self.newcomers, self.lowest_free, self.frozen, self.rate) = (0, 0, 0, 1.0);
         self.workspace.memory.clear();
         host.variables().clear(Keeping::Map(H::LIST));
@@ -64,11 +64,7 @@ impl<H: Host> Machine<H> {
 
     #[inline(always)]
     pub(super) fn free_slot(&self) -> Option<usize> {
-        let mut slot = usize::from(self.lowest_free);
-        while *self.statuses.get(slot)? != status::FREE {
-            slot += 1;
-        }
-        Some(slot)
+        Some(usize::from(self.lowest_free)).filter(|&slot| slot < MAX_SCRIPTS)
     }
 
     /// Puts a script in a free slot, at its beginning and with no parent.
@@ -83,9 +79,14 @@ impl<H: Host> Machine<H> {
         // The generation is odd, so that no identity is zero, and the top bit stays clear, so that
         // each is a positive number to the classic commands.
         self.started = self.started.wrapping_add(2 * MAX_SCRIPTS as u32) << 1 >> 1;
-        self.lowest_free = slot as u8 + 1;
+        // Every status past the last slot is free.
+        let mut next = slot as u8 + 1;
+        while self.statuses[usize::from(next)] != status::FREE {
+            next = next.wrapping_add(1);
+        }
+        self.lowest_free = next;
         self.newcomers += 1;
-        self.statuses[slot] = status::UNLISTED;
+        self.statuses[slot] = 0;
         let thread = &mut self.threads[slot];
         if start.group & self.frozen != 0 {
             cold_path();
@@ -100,7 +101,12 @@ impl<H: Host> Machine<H> {
         (thread.parent, thread.tie, thread.children) = (ScriptId::NONE, Tie::Free, 0);
         (thread.priority, thread.group, thread.owner) = (start.priority, start.group, start.owner);
         (thread.program, thread.source) = (program, source);
-        (thread.position, thread.finally, thread.in_call) = (0, 0, false);
+        (
+            thread.position,
+            thread.finally,
+            thread.in_call,
+            thread.is_listed,
+        ) = (0, 0, false, false);
         thread
     }
 
@@ -111,7 +117,13 @@ impl<H: Host> Machine<H> {
             return;
         }
         self.clean_up(slot, host, overlays);
-        let tie = self.threads[slot].tie;
+        let Thread { tie, is_listed, .. } = self.threads[slot];
+        self.disordered |= is_listed;
+        for entry in &mut self.order[..self.queued.into()] {
+            if usize::from(*entry) == slot {
+                *entry = NOBODY;
+            }
+        }
         let Some(parent) = self.free(slot) else {
             return;
         };
@@ -129,14 +141,10 @@ impl<H: Host> Machine<H> {
         }
     }
 
-    /// Frees a slot and wakes whoever awaits it. It gives the slot of a parent that it was tied to.
+    /// Frees a slot that has no turn to come, and wakes whoever awaits it. It gives the slot of a parent that it was tied to.
     #[inline(always)]
     pub(super) fn free(&mut self, slot: usize) -> Option<usize> {
-        if self.statuses[slot] & status::UNLISTED != 0 {
-            self.newcomers -= 1;
-        } else {
-            self.disordered = true;
-        }
+        self.newcomers -= u8::from(!self.threads[slot].is_listed);
         self.statuses[slot] = status::FREE;
         self.lowest_free = self.lowest_free.min(slot as u8);
         #[cfg(debug_assertions)]
@@ -163,7 +171,7 @@ impl<H: Host> Machine<H> {
         // Returning sets `finally` again. A block that waits does not.
         (thread.position, thread.in_call) = (core::mem::take(&mut thread.finally), false);
         let budget = self.workspace.budget;
-        self.take_turns(slot, false, host, overlays);
+        self.take_turns(slot, None, host, overlays);
         self.workspace.budget = budget;
         if self.threads[slot].finally == 0 {
             self.report(slot, Cause::FinallyWaits, host);

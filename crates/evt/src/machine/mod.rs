@@ -19,15 +19,15 @@ use crate::{Cause, Host, Overlays, STEP_BUDGET, Ticks, Value};
 pub const MAX_SCRIPTS: usize = 128;
 /// Most turns that a script can have in one tick.
 pub const MAX_TIME_SCALE: f32 = 64.0;
-/// Scripts that can start and have their first turn within one tick.
-const MAX_LATE: usize = 4 * MAX_SCRIPTS;
+/// Turns in one tick: one for each script, and those of scripts that start and run within it.
+const MAX_TURNS: usize = 5 * MAX_SCRIPTS;
+/// What is left in the order by a script that has ended. Its status is always free.
+const NOBODY: u8 = MAX_SCRIPTS as u8;
 
 /// A slot's status is the turns that its script will leave out, and these bits above them. So one
 /// comparison finds whether it is due, and four sleeping scripts share a cache line.
 mod status {
     pub const SLEEP: u32 = crate::Ticks::MAX.0;
-    /// It is not in the order yet.
-    pub const UNLISTED: u32 = 1 << 24;
     /// It has other than one turn a tick.
     pub const SCALED: u32 = 1 << 25;
     // Each reason not to run has its own bit, so that lifting one leaves the others.
@@ -37,11 +37,11 @@ mod status {
     pub const FROZEN: u32 = 1 << 29;
     pub const HALTED: u32 = 1 << 30;
     pub const ENDING: u32 = 1 << 31;
-    pub const STOPPED: u32 = !(SLEEP | UNLISTED | SCALED);
+    pub const STOPPED: u32 = !(SLEEP | SCALED);
     /// No script is in the slot.
     pub const FREE: u32 = u32::MAX;
 }
-const _: () = assert!(Ticks::MAX.0 + 1 == status::UNLISTED);
+const _: () = assert!(Ticks::MAX.0 < status::SCALED);
 
 /// One run of a script: its slot, and a generation that makes a stale one harmless.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoBytes, FromBytes)]
@@ -80,32 +80,32 @@ pub struct Start {
 }
 
 /// Runs one list of up to [`MAX_SCRIPTS`] scripts, each for one turn a tick.
+// The threads come last, so that all else is within an instruction's reach of the start.
 #[repr(C, align(16))]
 pub struct Machine<H: 'static> {
-    /// Scripts that have yet to join `order`.
+    /// Scripts that are not among the `listed`.
     newcomers: u8,
-    /// Whether `order` has a script that has ended or changed its priority.
+    /// Whether one of the `listed` has ended or changed its priority.
     disordered: bool,
     /// The bits of a group that [`freeze`](Self::freeze) has stopped.
     frozen: u8,
-    /// No slot before this is free.
+    /// The first free slot, or the number of slots.
     lowest_free: u8,
-    /// How many turns of this tick have been offered, in `order` and then in `late`.
-    offered: u16,
-    /// How much of `late` is in use.
-    late_count: u16,
+    /// How many of `order` last from tick to tick. Those after have started in this one.
+    listed: u16,
+    /// How many of `order` are in use.
+    queued: u16,
     /// Counts starts, to give each its generation.
     started: u32,
     /// The time scale that scripts start with.
     rate: f32,
-    /// Each script's priority and slot, as the high and the low byte.
-    order: Vec<u16, MAX_SCRIPTS>,
-    statuses: [u32; MAX_SCRIPTS],
-    /// The scripts that have started in this tick and also run in it.
-    late: [ScriptId; MAX_LATE],
+    /// The slots, in the order of their turns.
+    order: [u8; MAX_TURNS],
+    /// One for every byte that `order` can hold, which saves checking those.
+    statuses: [u32; 256],
+    workspace: Workspace<H>,
     /// A free slot keeps the remains of its last script.
     threads: [Thread<H>; MAX_SCRIPTS],
-    workspace: Workspace<H>,
     #[cfg(debug_assertions)]
     debugger: debug::Debugger,
 }
@@ -118,13 +118,12 @@ impl<H: Host> Machine<H> {
             disordered: false,
             frozen: 0,
             lowest_free: 0,
-            offered: 0,
+            listed: 0,
+            queued: 0,
             started: 0,
             rate: 1.0,
-            order: Vec::new(),
+            order: [NOBODY; _],
             statuses: [status::FREE; _],
-            late_count: 0,
-            late: [ScriptId::NONE; _],
             threads: [Thread::UNUSED; _],
             workspace: Workspace {
                 budget: 0,
@@ -143,9 +142,10 @@ impl<H: Host> Machine<H> {
         if self.newcomers != 0 || self.disordered {
             self.sort();
         }
-        (self.offered, self.late_count) = (0, 0);
-        if let Some(slot) = self.next_due() {
-            self.take_turns(slot, true, host, overlays);
+        self.queued = self.listed;
+        let mut offered = 0;
+        if let Some(slot) = self.next_due(&mut offered) {
+            self.take_turns(slot, Some(offered), host, overlays);
         }
     }
 
@@ -188,56 +188,43 @@ impl<H: Host> Machine<H> {
 
     #[inline(never)]
     fn sort(&mut self) {
-        self.order
-            .retain(|&key| self.statuses[usize::from(key) % MAX_SCRIPTS] & status::UNLISTED == 0);
-        for slot in 0..MAX_SCRIPTS {
+        // The last order is nearly right, so it goes in first.
+        let mut keys = Vec::<u16, MAX_SCRIPTS>::new();
+        let key = |slot: u8, thread: &Thread<H>| u16::from_be_bytes([thread.priority, slot]);
+        let stayed = self.order[..self.listed.into()].iter();
+        keys.extend(
+            stayed.filter_map(|&slot| Some(key(slot, self.threads.get(usize::from(slot))?))),
+        );
+        for (slot, (thread, &status)) in (0..).zip(self.threads.iter_mut().zip(&self.statuses)) {
             if self.newcomers == 0 {
                 break;
-            }
-            if self.statuses[slot] & status::UNLISTED != 0
-                && let Some(thread) = self.living(slot)
-            {
-                self.order
-                    .extend([u16::from_be_bytes([thread.priority, slot as u8])]);
-                self.statuses[slot] &= !status::UNLISTED;
+            } else if status != status::FREE && !core::mem::replace(&mut thread.is_listed, true) {
+                keys.extend([key(slot, thread)]);
                 self.newcomers -= 1;
             }
         }
-        self.order.sort_unstable();
-        self.disordered = false;
+        keys.sort_unstable();
+        for (entry, key) in self.order.iter_mut().zip(&keys) {
+            *entry = *key as u8;
+        }
+        (self.listed, self.disordered) = (keys.len() as u16, false);
     }
 
-    /// The next script that may have a turn in this tick. Those that sleep are counted down on the way.
+    /// The next script after the `offered` ones that may have a turn. Those that sleep are counted
+    /// down on the way.
     #[inline(always)]
-    fn next_due(&mut self) -> Option<usize> {
-        let mut offered = usize::from(self.offered);
-        let mut is_due = |slot: usize, ignored: u32| {
+    fn next_due(&mut self, offered: &mut usize) -> Option<usize> {
+        let order = &self.order[..usize::from(self.queued).min(MAX_TURNS)];
+        loop {
+            let slot = usize::from(*order.get(*offered)?);
+            *offered += 1;
             let status = &mut self.statuses[slot];
-            let bits = *status & !ignored;
-            if bits.wrapping_sub(1) < status::SLEEP {
+            if status.wrapping_sub(1) < status::SLEEP {
                 *status -= 1;
-                return false;
+            } else if *status & status::STOPPED == 0 {
+                return Some(slot);
             }
-            bits & (status::STOPPED | status::UNLISTED) == 0
-        };
-        let slot = 'found: {
-            while let Some(&key) = self.order.get(offered) {
-                offered += 1;
-                if is_due(usize::from(key) % MAX_SCRIPTS, 0) {
-                    break 'found usize::from(key) % MAX_SCRIPTS;
-                }
-            }
-            loop {
-                let id = *self.late[..usize::from(self.late_count).min(MAX_LATE)]
-                    .get(offered - self.order.len())?;
-                offered += 1;
-                if self.threads[id.slot()].id == id && is_due(id.slot(), status::UNLISTED) {
-                    break id.slot();
-                }
-            }
-        };
-        self.offered = offered as u16;
-        Some(slot)
+        }
     }
 
     /// Adds a script's time scale to what it is owed, and gives it each whole turn.
@@ -258,24 +245,30 @@ impl<H: Host> Machine<H> {
             if self.statuses[slot] & status::SLEEP != 0 {
                 self.statuses[slot] -= 1;
             } else {
-                self.take_turns(slot, false, host, overlays);
+                self.take_turns(slot, None, host, overlays);
             }
         }
     }
 
-    /// Gives the script in `slot` one turn, or with `all` its turns and the rest of the tick's. It
-    /// is one function so that the CPU's registers are saved once a tick, not once a turn.
+    /// Gives the script in `slot` one turn, or its turns and then those of all after the `offered`.
+    /// It is one function so that the CPU's registers are saved once a tick, not once a turn.
     #[inline(never)]
-    fn take_turns(&mut self, mut slot: usize, all: bool, host: &mut H, overlays: &Overlays) {
+    fn take_turns(
+        &mut self,
+        mut slot: usize,
+        mut offered: Option<usize>,
+        host: &mut H,
+        overlays: &Overlays,
+    ) {
         loop {
             slot %= MAX_SCRIPTS;
-            if self.statuses[slot] & status::SCALED != 0 && all {
+            if self.statuses[slot] != 0 && offered.is_some() {
                 self.take_scaled_turns(slot, host, overlays);
             } else {
                 self.workspace.budget = STEP_BUDGET as i32;
                 while self.run(slot, host, overlays) {}
             }
-            let Some(next) = all.then(|| self.next_due()).flatten() else {
+            let Some(next) = offered.as_mut().and_then(|offered| self.next_due(offered)) else {
                 return;
             };
             slot = next;

@@ -1,6 +1,8 @@
 //! The instructions that reach beyond the script that runs them.
 
-use super::{MAX_LATE, MAX_SCRIPTS, MAX_TIME_SCALE, Machine, ScriptId, Start, status};
+use core::hint::cold_path;
+
+use super::{MAX_SCRIPTS, MAX_TIME_SCALE, Machine, ScriptId, Start, status};
 use crate::bytecode::{Form, Instruction, Op, frame};
 use crate::script::Program;
 use crate::thread::{Arguments, Thread, Tie};
@@ -39,7 +41,7 @@ impl<H: Host> Machine<H> {
     }
 
     /// Gives the results of a `Return` to a parent that asked. Then it frees the script if no more
-    /// is to be done for it, which is the usual case, and says whether it has.
+    /// is to be done for it, as for most that end in their first tick, and says whether it has.
     #[inline(never)]
     fn return_simply(&mut self, slot: usize, it: Instruction) -> bool {
         let slot = slot % MAX_SCRIPTS;
@@ -61,7 +63,8 @@ impl<H: Host> Machine<H> {
             tie = Tie::Awaited;
             self.threads[slot].tie = tie;
         }
-        let is_simple = children == 0
+        let is_simple = !self.threads[slot].is_listed
+            && children == 0
             && finally == 0
             && !matches!(tie, Tie::Asked | Tie::Framed)
             && self.statuses[slot] & status::ENDING == 0;
@@ -93,7 +96,8 @@ impl<H: Host> Machine<H> {
             tie != Tie::Free,
         )?;
         if program.is_classic {
-            child.registers.0[..frame::SIZE.into()].fill(0);
+            cold_path();
+            child.registers.fill_to(4 * frame::SIZE, |_| 0);
         }
         for register in &mut child.registers.0 {
             let Some(argument) = arguments.next(&mut parent.registers) else {
@@ -114,12 +118,9 @@ impl<H: Host> Machine<H> {
             program, source, ..
         } = self.threads[slot % MAX_SCRIPTS];
         let [parent, child] = self.spawn(slot, program, source, tie, true)?;
-        // Counting in the instruction's own units keeps this short copy from becoming a `memcpy`.
-        let mut register = it.b() & !3;
-        while register != 0 {
-            register -= 4;
-            *child.registers.at(register) = *parent.registers.at(register);
-        }
+        child
+            .registers
+            .fill_to(it.b(), |register| *parent.registers.at(register));
         child.position = core::mem::replace(&mut parent.position, it.n());
         *parent.registers.at(it.b()) = child.id.0;
         Some(true)
@@ -136,7 +137,7 @@ impl<H: Host> Machine<H> {
         late: bool,
     ) -> Option<[&mut Thread<H>; 2]> {
         let (slot, free) = (slot % MAX_SCRIPTS, self.free_slot()?);
-        let queued = Some(usize::from(self.late_count)).filter(|&count| count < MAX_LATE)?;
+        *self.order.get_mut(usize::from(self.queued))? = free as u8;
         let Thread {
             mut priority,
             group,
@@ -148,19 +149,17 @@ impl<H: Host> Machine<H> {
             priority = priority.saturating_add(1);
             self.statuses[slot] |= status::WAITING;
         }
-        self.late[queued] = self
-            .occupy(
-                free,
-                program,
-                source,
-                Start {
-                    priority,
-                    group,
-                    owner,
-                },
-            )
-            .id;
-        self.late_count += u16::from(late);
+        self.occupy(
+            free,
+            program,
+            source,
+            Start {
+                priority,
+                group,
+                owner,
+            },
+        );
+        self.queued += u16::from(late);
         let [parent, child] = self.threads.get_disjoint_mut([slot, free]).ok()?;
         (child.parent, child.tie) = (parent.id, tie);
         (child.starter, child.started_at) = (parent.source, parent.position.wrapping_sub(1));
@@ -237,14 +236,7 @@ impl<H: Host> Machine<H> {
             }
             Op::SetPriority => {
                 thread.priority = byte?;
-                if let Some(key) = self
-                    .order
-                    .iter_mut()
-                    .find(|key| usize::from(**key) % MAX_SCRIPTS == slot)
-                {
-                    *key = u16::from_be_bytes([thread.priority, slot as u8]);
-                    self.disordered = true;
-                }
+                self.disordered = true;
             }
             Op::SetGroup => thread.group = byte?,
             Op::SetTimescale => {
