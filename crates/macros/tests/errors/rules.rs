@@ -9,10 +9,33 @@ evt! {
     }
 }
 
-#[native]
-fn no_host(_volume: f32) {}
+evt! {
+    script missing(open: bool) -> i32 {
+        if open {
+            return 1;
+        }
+    }
+}
+
+evt! {
+    script lingers() {
+        finally {
+            wait(1.secs());
+        }
+    }
+}
+
+evt! {
+    script constant() {
+        Story::Start = Story::End;
+    }
+}
+
+evt::variables! {
+    global { OPEN: bool }
+}
 
 #[native]
-fn hoard(_: &mut World, _text: &'static str) {}
+fn no_host(_volume: f32) {}
 
 fn main() {}

@@ -28,4 +28,7 @@ evt! {
     }
 }
 
+#[native]
+fn hoard(_: &mut World, _text: &'static str) {}
+
 fn main() {}

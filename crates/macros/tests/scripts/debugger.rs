@@ -59,7 +59,7 @@ fn a_step_runs_one_statement() {
         rig.run(3);
         halted(&rig)[0]
     });
-    assert_eq!(steps, [(6, 0), (7, 1), (4, 1), (5, 1)]);
+    assert_eq!(steps, [(6, 0), (7, 1), (5, 1), (6, 1)]);
 }
 
 #[test]

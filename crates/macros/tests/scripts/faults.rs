@@ -108,7 +108,7 @@ fn a_tick_ends_however_many_threads_come_and_go() {
     evt! {
         script main() {
             let mut i = 0;
-            while i < 100 {
+            while i < 110 {
                 i += 1;
                 thread { thread { thread { thread { thread { thread {} } } } } }
             }
