@@ -252,6 +252,8 @@ fn or_they_are_refused_at_their_line() {
         ("Set LVar0 4294967296", ":2: `4294967296` is not a 32-bit integer"),
         ("Wait 1)}", ":2: `1)}` is not"),
         ("Exec nobody", ":2: `nobody` is not"),
+        ("Call Seq Float(2.0)", ":2: a status is an integer"),
+        (&"Call Seq 2;".repeat(1001), ":1002: a file can have 1000 `Seq`s"),
         ("Sleep 1", ":2: there is no command `Sleep`"),
         ("script next", ":2: expected `End` for the script on line 1"),
         ("End;script main", ":3: `main` is declared twice"),

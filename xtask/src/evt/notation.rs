@@ -17,6 +17,8 @@ use regex::{Captures, Regex};
 
 const MAX_BYTES: u64 = 4 << 20;
 const MAX_FRAMES: u32 = 1_000_000;
+/// Each is padded to [`MAX_STATUSES`] operands, so they cost far more than their text.
+const MAX_SEQS: usize = 1000;
 /// What the identifier of a script or data has before its number.
 const PREFIX: &str = "__named";
 
@@ -106,6 +108,7 @@ struct Translator<'a> {
     declared: HashMap<&'a str, (String, bool)>,
     /// The line of the script that has yet to end.
     open: Option<usize>,
+    seqs: usize,
 }
 
 impl<'a> Translator<'a> {
@@ -190,7 +193,7 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn call(&self, native: &str, words: &[&str]) -> Result<String> {
+    fn call(&mut self, native: &str, words: &[&str]) -> Result<String> {
         let mut operands = self.operands(words)?;
         Ok(match (native, &operands[..]) {
             // A native never sees an address.
@@ -205,6 +208,10 @@ impl<'a> Translator<'a> {
             ("Until", [value]) => format!("Call(until, {value});"),
             ("GlobalRate", [rate]) => format!("SetGlobalRate({rate});"),
             ("Seq", _) if (1..=MAX_STATUSES).contains(&words.len()) => {
+                self.seqs += 1;
+                ensure!(self.seqs <= MAX_SEQS, "a file can have {MAX_SEQS} `Seq`s");
+                let has_float = operands.iter().any(|status| status.starts_with("Float"));
+                ensure!(!has_float, "a status is an integer or a variable");
                 operands.resize(MAX_STATUSES, "0".into());
                 format!("Call(seq, {}, [{}]);", words.len(), operands.join(", "))
             }
