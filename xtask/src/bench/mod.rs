@@ -1,6 +1,7 @@
 //! The `bench` command: emulated costs, beside their baselines and targets.
 
 mod boot;
+mod compile;
 mod grid;
 mod scripts;
 
@@ -54,6 +55,13 @@ const BENCHMARKS: &[Benchmark] = &[
         target: 250.0,
         measure: |game, _| boot::measure(game),
     },
+    Benchmark {
+        name: "evt.compile_s",
+        unit: compile::UNIT,
+        baseline: None,
+        target: 5.0,
+        measure: |_, _| compile::measure(),
+    },
 ];
 
 /// Runs the command.
@@ -87,11 +95,16 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
     {
         let Measurement { value, note } =
             measure(game, benchmark).with_context(|| format!("cannot measure {name}"))?;
+        let clock = if unit == compile::UNIT {
+            "on this computer"
+        } else {
+            "emulated"
+        };
         let verdict = if value <= target { "met" } else { "not met" };
         let peer = baseline
             .map(|(figure, peer)| format!("; {peer} {figure}, {:.2} times ours", figure / value));
         println!(
-            "{name:<13} {value:>9.1} {unit}, emulated; target {target}, {verdict}{}",
+            "{name:<13} {value:>9.1} {unit}, {clock}; target {target}, {verdict}{}",
             peer.unwrap_or_default()
         );
         println!("{:<23} {note}", "");

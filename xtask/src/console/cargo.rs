@@ -47,6 +47,10 @@ impl Profile {
             "build-override.debug=false",
             // Its scheduler searches, which takes seconds unoptimised.
             "package.diorama-rsp-asm.opt-level=2",
+            // The script compiler is four times as quick for these.
+            "package.diorama-evt-compiler.opt-level=2",
+            "package.proc-macro2.opt-level=2",
+            "package.quote.opt-level=2",
             &format!("lto='{lto}'"),
             &format!("codegen-units={units}"),
             &format!("incremental={dev}"),

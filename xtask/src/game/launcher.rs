@@ -106,6 +106,9 @@ game = {{ package = {package:?}, path = "../../.." }}
 opt-level = 1
 debug = false
 build-override.opt-level = 0
+package.diorama-evt-compiler.opt-level = 2
+package.proc-macro2.opt-level = 2
+package.quote.opt-level = 2
 
 [workspace]
 "#
