@@ -105,6 +105,7 @@ fn what_is_within_the_limits_compiles() {
     for body in [
         format!("{} {{}}", "if true {} else ".repeat(1000)),
         format!("match a {{ {} 0 => {{}} }}", "1..a | ".repeat(1000)),
+        "f(a in 0..!true as i32, a in 0.. != true);".into(),
         format!("{} a = {deepest}; {}", "loop {".repeat(31), "}".repeat(31)),
     ] {
         compile_body(&body).unwrap();

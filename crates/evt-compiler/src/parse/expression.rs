@@ -142,6 +142,7 @@ fn pattern(input: ParseStream, depth: usize) -> Result<Pattern> {
         || input.peek(Lit)
         || input.peek(token::Paren)
         || input.peek(Token![-])
+        || input.peek(Token![!]) && !input.peek(Token![!=])
         || input.peek(Token![const]);
     Ok(Pattern::Range(
         from,
