@@ -309,21 +309,9 @@ impl<H: Host> Interpreter<'_, H> {
 
     #[inline(always)]
     fn call(&mut self, it: Instruction) -> Step {
-        let arguments = self.cursor.words(it.b().into());
-        let Some(native) = self.program.natives.get(usize::from(it.a())) else {
-            return Step::BadArgument;
-        };
-        let frame = Frame {
-            thread: self.thread,
-            program: self.program,
-        };
-        native(
-            self.host,
-            frame,
-            &mut self.workspace.message,
-            arguments,
-            it.d(),
-        )
+        let operands = self.cursor.operands(it);
+        let Some(native) = self.program.natives.get(usize::from(it.a())) else { return Step::BadArgument };
+        native(self.host, Frame { thread: self.thread, message: &mut self.workspace.message }, operands)
     }
 
     /// If the native has blocked, the script goes back to `again`.

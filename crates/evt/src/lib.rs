@@ -39,6 +39,7 @@ pub use source::{Site, Source};
 pub use thread::{STATE_WORDS, STEP_BUDGET};
 pub use value::{Ordered, State, Ticks, Value};
 pub use variables::{Keeping, List, Stored, Variable, Variables};
+pub use words::Operands;
 #[doc(hidden)]
 pub use zerocopy;
 

@@ -7,6 +7,7 @@ use crate::fault::Message;
 use crate::script::Program;
 use crate::thread::{Arguments, Registers, Thread};
 use crate::value::{from_word, to_word};
+use crate::words::Operands;
 use crate::{Owner, STATE_WORDS, ScriptHandle, ScriptId, State, Value};
 
 /// What a native that may take time returns.
@@ -35,14 +36,14 @@ pub struct Caller {
     pub owner: Owner,
 }
 
-/// The entry of a native: it reads the arguments, calls the function, and writes the results to the
-/// register that the last parameter names. Each parameter goes in one of the CPU's own registers.
-pub type NativeFn<H> = fn(&mut H, Frame<'_, H>, &mut Message, &[u32], u8) -> Step;
+/// The entry of a native: it reads the arguments, calls the function, and writes the results.
+pub type NativeFn<H> = fn(&mut H, Frame<'_, H>, Operands<'_>) -> Step;
 
-/// The script that is calling, and its code.
+/// The script that is calling, and where an error goes. It is a pair, as is [`Operands`], so that
+/// both are passed in the CPU's own registers.
 pub struct Frame<'a, H: 'static> {
     pub(crate) thread: &'a mut Thread<H>,
-    pub(crate) program: &'a Program<H>,
+    pub(crate) message: &'a mut Message,
 }
 
 /// What the interpreter does after a native's entry. The first five are those of [`Status`].
@@ -63,16 +64,14 @@ pub enum Step {
 pub struct Call<'a, H: 'static> {
     frame: Frame<'a, H>,
     arguments: Arguments<'a>,
+    results: u8,
 }
 
 impl<'a, H> Call<'a, H> {
     /// Begins a call, from the parameters of a [`NativeFn`].
     #[inline(always)]
-    pub fn new(frame: Frame<'a, H>, arguments: &'a [u32]) -> Self {
-        Self {
-            frame,
-            arguments: Arguments::new(arguments),
-        }
+    pub fn new(frame: Frame<'a, H>, operands: Operands<'a>) -> Self {
+        Self { frame, arguments: Arguments::new(operands.arguments()), results: operands.results() }
     }
 
     /// The script that is calling.
@@ -110,15 +109,10 @@ impl<'a, H> Call<'a, H> {
         state.store(&mut self.frame.thread.state);
     }
 
-    /// Hands the results to the script, or leaves the error in `message`.
+    /// Hands the results to the script, or leaves the error for the machine to report.
     #[inline(always)]
-    pub fn complete(
-        &mut self,
-        name: &str,
-        outcome: impl Outcome,
-        message: &mut Message,
-        to: u8,
-    ) -> Step {
+    pub fn complete(&mut self, name: &str, outcome: impl Outcome) -> Step {
+        let (to, message) = (self.results, &mut *self.frame.message);
         let registers = &mut self.frame.thread.registers;
         match outcome.status(|error| explain(message, name, error)) {
             Some(Status::Done(output)) => output
@@ -132,6 +126,10 @@ impl<'a, H> Call<'a, H> {
             Some(Status::Finish) => Step::Finish,
             None => Step::Failed,
         }
+    }
+
+    fn program(&self) -> &'a Program<H> {
+        self.frame.thread.program.running()
     }
 
     #[inline(always)]
@@ -175,13 +173,13 @@ impl<H, T: Value, const N: usize> Argument<'_, H> for [T; N] {
 /// The text may be in an overlay, so it is lent for the call alone.
 impl<'a, H> Argument<'a, H> for &'a str {
     fn read(call: &mut Call<'a, H>) -> Option<Self> {
-        call.frame.program.text(call.word()?)
+        call.program().text(call.word()?)
     }
 }
 
 impl<H, A> Argument<'_, H> for ScriptHandle<H, A> {
     fn read(call: &mut Call<'_, H>) -> Option<Self> {
-        let program = call.frame.program.script(call.word()?)?;
+        let program = call.program().script(call.word()?)?;
         Some(Self::within(&call.frame.thread.program, program))
     }
 }

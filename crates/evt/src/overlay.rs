@@ -102,6 +102,11 @@ impl<T> Resident<T> {
         overlays.holds(self.stay).then_some(self.item)
     }
 
+    /// The item, for one who has just checked it and still holds the [`Overlays`].
+    pub(crate) fn running(&self) -> &'static T {
+        self.item
+    }
+
     /// A handle to a script that the item names, unless its overlay is gone.
     pub fn script<H, A: 'static>(
         &self,

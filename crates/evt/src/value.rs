@@ -108,9 +108,11 @@ pub(crate) fn from_word<T: Value>(word: u32) -> Option<T> {
 #[inline(always)]
 const fn portable(float: u32) -> Option<u32> {
     // Adding one to the exponent leaves its top seven bits clear only if it was all ones or zeros.
-    if float.wrapping_add(1 << 23) << 1 >> 25 != 0 {
-        Some(float)
-    } else if float & 1 << 23 == 0 {
+    if ((float >> 23) + 1) & 0xFE != 0 {
+        return Some(float);
+    }
+    core::hint::cold_path();
+    if float & 1 << 23 == 0 {
         Some(float & 1 << 31)
     } else {
         None

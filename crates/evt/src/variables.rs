@@ -207,7 +207,7 @@ impl Default for Variables {
 
 impl Hash for Variables {
     fn hash<S: Hasher>(&self, state: &mut S) {
-        let set = (0_u16..).zip(self.words).filter(|&(_, word)| word != 0);
+        let set = (0_u16..).zip(&self.words).filter(|&(_, &word)| word != 0);
         set.for_each(|entry| entry.hash(state));
         self.numbered.hash(state);
     }

@@ -80,10 +80,36 @@ impl<'a> Cursor<'a> {
         words
     }
 
+    /// Takes the arguments of the call `it`.
+    #[inline(always)]
+    pub fn operands(&mut self, it: Instruction) -> Operands<'a> {
+        Operands { arguments: self.words(it.b().into()).as_ptr(), it, words: PhantomData }
+    }
+
     /// # Safety
     /// The instruction just read leads there.
     #[inline(always)]
     pub unsafe fn skip(&mut self, count: u8) {
         self.next = self.next.wrapping_add(count.into());
+    }
+}
+
+/// The arguments of one call of a native, and where its results go.
+pub struct Operands<'a> {
+    arguments: *const u32,
+    it: Instruction,
+    words: PhantomData<&'a [u32]>,
+}
+
+impl<'a> Operands<'a> {
+    #[inline(always)]
+    pub(crate) fn arguments(&self) -> &'a [u32] {
+        // SAFETY: this is the slice that `Cursor::operands` took apart.
+        unsafe { core::slice::from_raw_parts(self.arguments, self.it.b().into()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn results(&self) -> u8 {
+        self.it.d()
     }
 }

@@ -80,14 +80,12 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
             fn enter(
                 __host: &mut #host_type,
                 __frame: #evt::Frame<'_, #host_type>,
-                __message: &mut #evt::Message,
-                __arguments: &[u32],
-                __results: u8,
+                __operands: #evt::Operands<'_>,
             ) -> #evt::Step {
-                let mut __call = #evt::Call::new(__frame, __arguments);
+                let mut __call = #evt::Call::new(__frame, __operands);
                 #(#reads)*
                 let __outcome = #name(__host, #(#passed),*);
-                let __step = __call.complete(#text, __outcome, __message, __results);
+                let __step = __call.complete(#text, __outcome);
                 #keep
                 __step
             }

@@ -4,7 +4,7 @@ use core::hint::cold_path;
 
 use heapless::Vec;
 
-use super::{MAX_SCRIPTS, Machine, NOBODY, ScriptId, Start, status};
+use super::{MAX_SCRIPTS, Machine, NOBODY, ScriptId, Start, USUAL_RATE, status};
 use crate::bytecode::frame;
 use crate::script::Program;
 use crate::thread::{Thread, Tie};
@@ -57,7 +57,7 @@ impl<H: Host> Machine<H> {
         // What the `finally` blocks started has not run, and so has nothing to clean up.
         self.statuses.fill(status::FREE);
         (self.listed, self.queued) = (0, 0);
-        (self.newcomers, self.lowest_free, self.frozen, self.rate) = (0, 0, 0, 1.0);
+        (self.newcomers, self.lowest_free, self.frozen, self.rate) = (0, 0, 0, USUAL_RATE);
         self.workspace.memory.clear();
         host.variables().clear(Keeping::Map(H::LIST));
     }
@@ -92,9 +92,9 @@ impl<H: Host> Machine<H> {
             cold_path();
             self.statuses[slot] |= status::FROZEN;
         }
-        if self.rate.to_bits() != 1_f32.to_bits() {
+        if self.rate != USUAL_RATE {
             cold_path();
-            thread.time = [self.rate, 0.0];
+            thread.time = [f32::from_bits(self.rate), 0.0];
             self.statuses[slot] |= status::SCALED;
         }
         thread.id = ScriptId(self.started + (MAX_SCRIPTS + slot) as u32);

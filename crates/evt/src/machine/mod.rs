@@ -21,6 +21,7 @@ pub const MAX_SCRIPTS: usize = 128;
 pub const MAX_TIME_SCALE: f32 = 64.0;
 /// Turns in one tick: one for each script, and those of scripts that start and run within it.
 const MAX_TURNS: usize = 5 * MAX_SCRIPTS;
+const USUAL_RATE: u32 = 1_f32.to_bits();
 /// What is left in the order by a script that has ended. Its status is always free.
 const NOBODY: u8 = MAX_SCRIPTS as u8;
 
@@ -97,8 +98,8 @@ pub struct Machine<H: 'static> {
     queued: u16,
     /// Counts starts, to give each its generation.
     started: u32,
-    /// The time scale that scripts start with.
-    rate: f32,
+    /// The bits of the time scale that scripts start with.
+    rate: u32,
     /// The slots, in the order of their turns.
     order: [u8; MAX_TURNS],
     /// One for every byte that `order` can hold, which saves checking those.
@@ -121,7 +122,7 @@ impl<H: Host> Machine<H> {
             listed: 0,
             queued: 0,
             started: 0,
-            rate: 1.0,
+            rate: USUAL_RATE,
             order: [NOBODY; _],
             statuses: [status::FREE; _],
             threads: [Thread::UNUSED; _],
@@ -309,7 +310,7 @@ impl<H: Host> Hash for Machine<H> {
         (
             self.started,
             self.frozen,
-            self.rate.to_bits(),
+            self.rate,
             &self.workspace.memory,
         )
             .hash(state);

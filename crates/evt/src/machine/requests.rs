@@ -210,7 +210,7 @@ impl<H: Host> Machine<H> {
             Op::Jump => {
                 self.jump(slot, word, overlays)?;
                 if it.a() == 0 {
-                    self.set_time_scale(slot, self.rate, true);
+                    self.set_time_scale(slot, f32::from_bits(self.rate), true);
                 }
             }
             Op::KillThread => {
@@ -240,9 +240,9 @@ impl<H: Host> Machine<H> {
             }
             Op::SetGroup => thread.group = byte?,
             Op::SetTimescale => {
-                self.set_time_scale(slot, time_scale(f32::from_bits(word) * self.rate)?, false)
+                self.set_time_scale(slot, time_scale(f32::from_bits(word) * f32::from_bits(self.rate))?, false)
             }
-            Op::SetGlobalRate => self.rate = time_scale(f32::from_bits(word))?,
+            Op::SetGlobalRate => self.rate = time_scale(f32::from_bits(word))?.to_bits(),
             Op::AwaitThread if id == own => return Err(Cause::AwaitsItself),
             Op::AwaitThread => return Ok(self.repeat_while(slot, self.is_alive(id))),
             Op::AwaitChildren => return Ok(self.repeat_while(slot, children != 0)),
