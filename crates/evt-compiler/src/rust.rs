@@ -20,7 +20,7 @@ pub fn script(scope: &TokenStream, script: &Script, listing: &Listing) -> TokenS
         .natives
         .entries
         .iter()
-        .map(|native| quote_spanned!(at(span_of(native))=> <#native>::ENTRY));
+        .map(|native| quote_spanned!(at(span_of(native))=> <#native as __evt::ActsOn<<__Scope as ::diorama::evt::Scope>::Host>>::ENTRY));
     let lines = array(&listing.lines, |(start, line), tokens| {
         tokens.extend(quote!((#start, #line)))
     });

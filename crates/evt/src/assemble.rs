@@ -176,6 +176,16 @@ pub const fn start<S: Sees<Owner>, Owner: Scope, A: Parameters, R>(
     Type::ANY
 }
 
+/// A native of the host `H`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not act on a `{H}`, so this script cannot call it",
+    label = "its first parameter is not a `{H}`"
+)]
+pub trait ActsOn<H: 'static> {
+    /// How the interpreter calls it.
+    const ENTRY: crate::NativeFn<H>;
+}
+
 /// Passing `script` to a native from the scope `S`.
 pub const fn handle<S: Sees<Owner>, Owner: Scope, A, R>(
     _script: &Script<Owner, A, R>,

@@ -116,8 +116,8 @@ impl<H> Link<H> {
     #[inline]
     pub fn resolved(self) -> Self {
         match self {
-            // SAFETY: the pointer is null or was a `&'static`.
             Self::Late(later) => {
+                // SAFETY: the pointer is null or was a `&'static`.
                 unsafe { later.0.load(Ordering::Acquire).as_ref() }.map_or(self, |link| *link)
             }
             _ => self,

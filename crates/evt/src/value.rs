@@ -7,7 +7,10 @@ use zerocopy::{FromBytes, IntoBytes, TryFromBytes};
 /// Implement it, with no items, for a newtype of one integer of up to 32 bits or for a field-less
 /// enum. Several fields are refused when a script uses the type, because their order within a word
 /// would differ between the console and the host.
-#[diagnostic::on_unimplemented(message = "a script cannot hold a `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "a script cannot hold a `{Self}`",
+    note = "a call with no result gives `()`, a tuple needs `let (x, y) =`, and an enum `#[value]`"
+)]
 pub trait Value: Copy + IntoBytes + TryFromBytes {
     /// Whether the float form of an operation applies.
     #[doc(hidden)]

@@ -255,4 +255,7 @@ macro_rules! variables {
         const KEEPING: $crate::Keeping = $crate::Keeping::Map(<<Here as $crate::Scope>::Host as $crate::Host>::LIST);
         impl $crate::assemble::MapVariablesAreDeclaredOnce for Here {}
     };
+    (@once $other:ident) => {
+        compile_error!(concat!("variables are kept for the `game`, `area` or `map`, not `", stringify!($other), "`"));
+    };
 }

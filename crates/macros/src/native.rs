@@ -67,6 +67,10 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         #[allow(non_camel_case_types)]
         #vis enum #name {}
 
+        impl #evt::assemble::ActsOn<#host_type> for #name {
+            const ENTRY: #evt::NativeFn<#host_type> = Self::enter;
+        }
+
         impl #name {
             #vis const ENTRY: #evt::NativeFn<#host_type> = Self::enter;
 
