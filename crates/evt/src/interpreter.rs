@@ -310,8 +310,17 @@ impl<H: Host> Interpreter<'_, H> {
     #[inline(always)]
     fn call(&mut self, it: Instruction) -> Step {
         let operands = self.cursor.operands(it);
-        let Some(native) = self.program.natives.get(usize::from(it.a())) else { return Step::BadArgument };
-        native(self.host, Frame { thread: self.thread, message: &mut self.workspace.message }, operands)
+        let Some(native) = self.program.natives.get(usize::from(it.a())) else {
+            return Step::BadArgument;
+        };
+        native(
+            self.host,
+            Frame {
+                thread: self.thread,
+                message: &mut self.workspace.message,
+            },
+            operands,
+        )
     }
 
     /// If the native has blocked, the script goes back to `again`.

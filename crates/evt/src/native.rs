@@ -71,7 +71,11 @@ impl<'a, H> Call<'a, H> {
     /// Begins a call, from the parameters of a [`NativeFn`].
     #[inline(always)]
     pub fn new(frame: Frame<'a, H>, operands: Operands<'a>) -> Self {
-        Self { frame, arguments: Arguments::new(operands.arguments()), results: operands.results() }
+        Self {
+            frame,
+            arguments: Arguments::new(operands.arguments()),
+            results: operands.results(),
+        }
     }
 
     /// The script that is calling.

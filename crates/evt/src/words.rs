@@ -83,7 +83,11 @@ impl<'a> Cursor<'a> {
     /// Takes the arguments of the call `it`.
     #[inline(always)]
     pub fn operands(&mut self, it: Instruction) -> Operands<'a> {
-        Operands { arguments: self.words(it.b().into()).as_ptr(), it, words: PhantomData }
+        Operands {
+            arguments: self.words(it.b().into()).as_ptr(),
+            it,
+            words: PhantomData,
+        }
     }
 
     /// # Safety

@@ -307,13 +307,7 @@ impl<H: Host> Default for Machine<H> {
 /// Between ticks, the order of turns follows from the slots.
 impl<H: Host> Hash for Machine<H> {
     fn hash<S: Hasher>(&self, state: &mut S) {
-        (
-            self.started,
-            self.frozen,
-            self.rate,
-            &self.workspace.memory,
-        )
-            .hash(state);
+        (self.started, self.frozen, self.rate, &self.workspace.memory).hash(state);
         for slot in 0..MAX_SCRIPTS {
             self.living(slot)
                 .map(|thread| (self.statuses[slot], thread))

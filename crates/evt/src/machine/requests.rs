@@ -239,9 +239,11 @@ impl<H: Host> Machine<H> {
                 self.disordered = true;
             }
             Op::SetGroup => thread.group = byte?,
-            Op::SetTimescale => {
-                self.set_time_scale(slot, time_scale(f32::from_bits(word) * f32::from_bits(self.rate))?, false)
-            }
+            Op::SetTimescale => self.set_time_scale(
+                slot,
+                time_scale(f32::from_bits(word) * f32::from_bits(self.rate))?,
+                false,
+            ),
             Op::SetGlobalRate => self.rate = time_scale(f32::from_bits(word))?.to_bits(),
             Op::AwaitThread if id == own => return Err(Cause::AwaitsItself),
             Op::AwaitThread => return Ok(self.repeat_while(slot, self.is_alive(id))),
