@@ -40,7 +40,12 @@ impl Host for Bench {
 impl Bench {
     pub fn new() -> Self {
         let places = core::array::from_fn(|k| (k as f32, 2.0 * k as f32, -(k as f32)));
-        Self { frame: 0, total: 0, places, variables: Variables::new() }
+        Self {
+            frame: 0,
+            total: 0,
+            places,
+            variables: Variables::new(),
+        }
     }
 
     pub fn hash_of_places(&self, copies: i32) -> u32 {
@@ -54,7 +59,9 @@ impl Bench {
 }
 
 fn hash(values: impl IntoIterator<Item = i32>) -> u32 {
-    values.into_iter().fold(0, |hash: u32, value| hash.wrapping_mul(31).wrapping_add_signed(value))
+    values.into_iter().fold(0, |hash: u32, value| {
+        hash.wrapping_mul(31).wrapping_add_signed(value)
+    })
 }
 
 fn fixed(value: f32) -> i32 {

@@ -28,11 +28,18 @@ diorama::entry!(main);
 fn main() -> ! {
     for workload in &WORKLOADS {
         let mut runs: [_; LAYOUTS] = core::array::from_fn(|layout| measure(workload, layout));
-        assert!(runs.iter().all(|run| run.1 == runs[0].1), "the checksums differ");
+        assert!(
+            runs.iter().all(|run| run.1 == runs[0].1),
+            "the checksums differ"
+        );
         runs.sort_unstable();
         let [(best, checksum), .., (worst, _)] = runs;
         let (median, _) = runs[LAYOUTS / 2];
-        log::line(format_args!("{} {median} {best} {worst} {} {checksum:08X}", workload.name, bytes(workload)));
+        log::line(format_args!(
+            "{} {median} {best} {worst} {} {checksum:08X}",
+            workload.name,
+            bytes(workload)
+        ));
     }
     harness::finish()
 }
@@ -46,10 +53,17 @@ fn measure(workload: &'static Workload, layout: usize) -> (u32, u32) {
     let mut bench = Box::new(Bench::new());
     let mut overlays = Box::new(Overlays::new());
     let overlay = overlays.admit(workload).expect("there is room");
-    let main = overlay.script(&overlays, |workload| workload.main).expect("it is resident");
+    let main = overlay
+        .script(&overlays, |workload| workload.main)
+        .expect("it is resident");
     for copy in 1..=workload.copies {
-        let start = Start { priority: 1, ..Start::default() };
-        machine.start(&overlays, main, (copy,), start).expect("there is room");
+        let start = Start {
+            priority: 1,
+            ..Start::default()
+        };
+        machine
+            .start(&overlays, main, (copy,), start)
+            .expect("there is room");
     }
 
     let mut frame = |cold| timed_frame(&mut machine, &mut bench, &overlays, cold);
@@ -59,12 +73,24 @@ fn measure(workload: &'static Workload, layout: usize) -> (u32, u32) {
     while machine.alive() != 0 && !(workload.endless && bench.frame == LAST_FRAME) {
         timed_frame(&mut machine, &mut bench, &overlays, false);
     }
-    (cycles, if workload.endless { bench.hash_of_places(workload.copies) } else { bench.total })
+    (
+        cycles,
+        if workload.endless {
+            bench.hash_of_places(workload.copies)
+        } else {
+            bench.total
+        },
+    )
 }
 
 /// The CPU cycles of one pass of the scheduler.
 #[inline(never)]
-fn timed_frame(machine: &mut Machine<Bench>, bench: &mut Bench, overlays: &Overlays, cold: bool) -> u32 {
+fn timed_frame(
+    machine: &mut Machine<Bench>,
+    bench: &mut Bench,
+    overlays: &Overlays,
+    cold: bool,
+) -> u32 {
     bench.frame += 1;
     critical_section::with(|_| {
         if cold {

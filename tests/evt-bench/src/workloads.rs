@@ -19,11 +19,22 @@ pub struct Workload {
 }
 
 const fn busy(name: &'static str, main: &'static Code<Bench, (i32,)>) -> Workload {
-    Workload { name, main, child: None, copies: 1, cold: false, endless: false }
+    Workload {
+        name,
+        main,
+        child: None,
+        copies: 1,
+        cold: false,
+        endless: false,
+    }
 }
 
 const fn many(name: &'static str, main: &'static Code<Bench, (i32,)>, copies: i32) -> Workload {
-    Workload { copies, cold: true, ..busy(name, main) }
+    Workload {
+        copies,
+        cold: true,
+        ..busy(name, main)
+    }
 }
 
 pub static WORKLOADS: [Workload; 12] = [
@@ -35,9 +46,18 @@ pub static WORKLOADS: [Workload; 12] = [
     busy("d", d.code()),
     busy("h", h.code()),
     many("e16", e.code(), 16),
-    Workload { endless: true, ..many("f16", f.code(), 16) },
-    Workload { endless: true, ..many("f64", f.code(), 64) },
-    Workload { child: Some(tiny.code()), ..many("g1", g1.code(), 16) },
+    Workload {
+        endless: true,
+        ..many("f16", f.code(), 16)
+    },
+    Workload {
+        endless: true,
+        ..many("f64", f.code(), 64)
+    },
+    Workload {
+        child: Some(tiny.code()),
+        ..many("g1", g1.code(), 16)
+    },
     many("g2", g2.code(), 1),
 ];
 
