@@ -29,7 +29,7 @@ pub enum Kind {
 pub struct Native<H: 'static> {
     /// What they call it.
     pub name: &'static str,
-    /// Its `ENTRY`.
+    /// Its [`ActsOn::ENTRY`](diorama_evt::assemble::ActsOn::ENTRY).
     pub entry: NativeFn<H>,
     /// What they pass.
     pub parameters: &'static [Kind],

@@ -72,8 +72,6 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         }
 
         impl #name {
-            #vis const ENTRY: #evt::NativeFn<#host_type> = Self::enter;
-
             #[allow(unused_variables, clippy::too_many_arguments)]
             #vis const fn call(#(#signature),*)
                 -> #evt::assemble::Type<<#outcome as #evt::Outcome>::Output>

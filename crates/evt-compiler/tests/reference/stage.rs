@@ -2,6 +2,7 @@
 
 use std::fmt::{Arguments, Debug};
 
+use diorama_evt::assemble::ActsOn;
 use diorama_evt::{Fault, Host, Machine, Overlays, ScriptHandle, Start, Status, Variables};
 use diorama_evt_compiler::Kind::{Float as F, Other as O};
 use diorama_evt_compiler::{Native, load};
