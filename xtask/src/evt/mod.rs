@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Subcommand;
-use diorama_evt_cases::evt::assemble::Program;
+use diorama_evt_cases::evt::assemble::{ActsOn, Program};
 use diorama_evt_cases::{Harness, Line, log, log_f, seq, store, store_f, until};
 use diorama_evt_compiler::Kind::{Float, Other};
 use diorama_evt_compiler::{Native, disassemble_calling, load};
