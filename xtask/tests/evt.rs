@@ -283,6 +283,7 @@ fn or_they_stop_the_script() {
         ("MallocArray 2 LVar0;Set ArrayVar(2) 1", ":3: script `main`: index 2 is outside an array of 2"),
         ("MallocArray 2 LVar0;UseBuf LVar0;Thread;BufRead1 LVar0;EndThread", ":5: script `main`: no array or buffer"),
         ("Loop 0;MallocArray 100 LVar0;EndLoop", ":3: script `main`: classic arrays have"),
+        ("Loop 0;MallocArray 1 LVar0;EndLoop", ":3: script `main`: classic commands can point to 256"),
         ("Exec 5", ":2: script `main`: the value is not a script"),
         ("Loop 0;ChildThread;EndChildThread;EndLoop", "slots are taken, 128 of them by `main`"),
     ];

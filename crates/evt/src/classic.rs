@@ -268,7 +268,9 @@ impl<H> Memory<H> {
     }
 
     fn add(&mut self, pointer: Pointer<H>) -> Result<u32, Cause> {
-        self.pointers.push(pointer).map_err(|_| Cause::ArraysFull)?;
+        self.pointers
+            .push(pointer)
+            .map_err(|_| Cause::PointersFull)?;
         Ok(FIRST_POINTER + (self.pointers.len() as u32 - 1) * SPACING)
     }
 

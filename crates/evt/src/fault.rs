@@ -52,10 +52,10 @@ pub enum Cause {
     NotAnArray,
     #[error("the value is not a script")]
     NotAScript,
-    #[error(
-        "classic arrays have {CELLS} words, and {POINTERS} can be named with the scripts; they last until the map is left"
-    )]
+    #[error("classic arrays have {CELLS} words in all, and last until the map is left")]
     ArraysFull,
+    #[error("classic commands can point to {POINTERS} arrays and scripts in one visit to a map")]
+    PointersFull,
     #[error("the script that it awaited was stopped before it gave a result")]
     NoResult,
     #[error("a `finally` block cannot wait")]

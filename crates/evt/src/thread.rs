@@ -41,7 +41,7 @@ pub(crate) struct Thread<H: 'static> {
 
     /// The instruction of `starter` that did.
     pub started_at: u16,
-    /// Where its `finally` block is, or zero.
+    /// Where its latest `finally` block is, or zero.
     pub finally: u16,
     pub owner: Owner,
     pub priority: u8,
@@ -53,6 +53,8 @@ pub(crate) struct Thread<H: 'static> {
     pub answer_to: u8,
     /// Whether it is in the part of the order that lasts.
     pub is_listed: bool,
+    /// Whether a `finally` block has begun and not ended.
+    pub in_finally: bool,
 
     pub program: Resident<Program<H>>,
     /// The index of the next word.
@@ -93,6 +95,7 @@ impl<H> Thread<H> {
         children: 0,
         answer_to: 0,
         is_listed: false,
+        in_finally: false,
         program: Resident::stale(Self::NOTHING),
         position: 0,
         in_call: false,

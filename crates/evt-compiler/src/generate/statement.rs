@@ -231,18 +231,18 @@ impl Generator {
             ));
         }
         let (start, after) = (self.label(), self.label());
-        self.emit(Step::Jump {
+        let arm = |to| Step::Jump {
             op: Op::Finally,
             b: 0,
-            to: start,
-        });
+            to,
+        };
+        self.emit(arm(start));
         self.emit(Step::goto(after));
         self.land(start);
-        let last = self
-            .flow
-            .finally
-            .replace(start)
-            .map_or(Step::numbered(Op::Return, 0, 0, 0), Step::goto);
+        // First, so that the earlier block runs however this one ends.
+        if let Some(earlier) = self.flow.finally.replace(start) {
+            self.emit(arm(earlier));
+        }
         let flow = Flow {
             copied: self.flow.copied,
             is_finally: true,
@@ -253,7 +253,7 @@ impl Generator {
             after,
         };
         self.body(body)?;
-        self.resume(outer, last)
+        self.resume(outer, Step::numbered(Op::Return, 0, 0, 0))
     }
 
     /// Refuses what takes time in a `finally` block.

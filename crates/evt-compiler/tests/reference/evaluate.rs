@@ -60,7 +60,6 @@ fn run(scripts: &[Script], record: &mut Record, body: &Body, locals: Locals) -> 
         walker.locals.truncate(seen);
         if let Err(Stop::Fault(cause)) = walker.block(None, body) {
             walker.record.note(cause);
-            break;
         }
     }
     results

@@ -110,7 +110,7 @@ impl<H: Host> Machine<H> {
         thread
     }
 
-    /// Ends the script's children, runs its `finally` block, wakes whoever awaits it, and frees it.
+    /// Ends the script's children, runs its `finally` blocks, wakes whoever awaits it, and frees it.
     #[inline(never)]
     fn end(&mut self, slot: usize, host: &mut H, overlays: &Overlays) {
         if self.statuses[slot] & status::ENDING != 0 {
@@ -164,18 +164,19 @@ impl<H: Host> Machine<H> {
     fn clean_up(&mut self, slot: usize, host: &mut H, overlays: &Overlays) {
         self.statuses[slot] |= status::ENDING;
         self.end_children(slot, host, overlays);
-        let thread = &mut self.threads[slot];
-        if thread.finally == 0 {
-            return;
-        }
-        // Returning sets `finally` again. A block that waits does not.
-        (thread.position, thread.in_call) = (core::mem::take(&mut thread.finally), false);
         let budget = self.workspace.budget;
-        self.take_turns(slot, None, host, overlays);
-        self.workspace.budget = budget;
-        if self.threads[slot].finally == 0 {
-            self.report(slot, Cause::FinallyWaits, host);
+        // Each block names the one before it.
+        while let thread = &mut self.threads[slot]
+            && thread.finally != 0
+        {
+            thread.position = core::mem::take(&mut thread.finally);
+            (thread.in_call, thread.in_finally) = (false, true);
+            self.take_turns(slot, None, host, overlays);
+            if self.threads[slot].in_finally {
+                self.report(slot, Cause::FinallyWaits, host);
+            }
         }
+        self.workspace.budget = budget;
         self.end_children(slot, host, overlays);
     }
 
@@ -225,7 +226,7 @@ impl<H: Host> Machine<H> {
         if self.statuses[slot] & status::ENDING == 0 {
             self.end(slot, host, overlays);
         } else {
-            self.threads[slot].finally = u16::MAX;
+            self.threads[slot].in_finally = false;
         }
         false
     }

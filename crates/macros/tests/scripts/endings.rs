@@ -185,3 +185,31 @@ fn the_longest_chain_of_awaits_is_ended_whole() {
     assert!(cause(&rig.stage).starts_with("all 128 script slots are taken"));
     assert_eq!((rig.machine.alive(), rig.stage.trace.len()), (0, 65));
 }
+
+#[test]
+fn a_clean_up_that_goes_wrong_leaves_the_earlier_ones_to_run() {
+    #[native]
+    fn hang(_: &Stage) -> Status {
+        Status::Block
+    }
+    #[native]
+    fn quit(_: &Stage) -> Status {
+        Status::Finish
+    }
+    evt! {
+        script main() {
+            let zero = 0;
+            finally { log(4); }
+            finally { log(3); quit(); log(0); }
+            finally { log(2); hang(); log(0); }
+            finally { log(1); log(1 / zero); }
+        }
+    }
+    let stage = play(&main);
+    assert_eq!(stage.trace, [(1, 1), (1, 2), (1, 3), (1, 4)]);
+    let [division, wait] = &stage.faults[..] else {
+        panic!("{:?}", stage.faults);
+    };
+    assert!(division.ends_with("division by zero"));
+    assert!(wait.ends_with("a `finally` block cannot wait"));
+}
