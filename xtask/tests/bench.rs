@@ -16,8 +16,13 @@ fn the_figures_are_within_their_limits() -> Result<()> {
     let figures: Value =
         serde_json::from_slice(&std::fs::read(scratch.path().join("figures.json"))?)?;
     // The least are what no working clock could undercut: the DMA of a triangle's 176 bytes at 8 a
-    // cycle, and the DMA of the first map.
-    for (name, limits) in [("rsp.grid", 22.0..=110.0), ("boot.ms", 10.0..=250.0)] {
+    // cycle, the DMA of the first map, and a few cycles or bits for each command of a script.
+    for (name, limits) in [
+        ("rsp.grid", 22.0..=110.0),
+        ("boot.ms", 10.0..=250.0),
+        ("evt.mean", 1.0..=14.0),
+        ("evt.size", 1.0..=50.0),
+    ] {
         let value = figures[name]["value"].as_f64();
         assert!(
             value.is_some_and(|value| limits.contains(&value)),
