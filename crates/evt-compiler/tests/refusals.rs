@@ -32,7 +32,7 @@ fn mistakes_say_what_is_wrong() {
         ("f(1_u8);", "a literal must be"),
         ("a = a as u8;", "expected `i32` or `f32`"),
         ("f() g();", "expected `;`"),
-        ("f((1, 2));", "unexpected token"),
+        ("f((1 2));", "unexpected token"),
         ("a + 1;", "expected a call, an assignment"),
         ("for i in 0..3 { i = 1; }", "declare it as `mut i`"),
         ("for i in a {}", "the name of an array"),
@@ -48,6 +48,49 @@ fn mistakes_say_what_is_wrong() {
         ("Wait(1);", "has no parameters"),
     ] {
         assert_refused(body, phrase);
+    }
+}
+
+#[test]
+fn rust_that_scripts_lack_is_named_at_its_token() {
+    for (before, rest, phrase) in [
+        ("a = 1 ", "<< 2;", "no `<<`"),
+        ("a ", ">>= 2;", "no `>>`"),
+        ("let x = ", "if true { 1 } else { 2 };", "give no value"),
+        ("a = ", "match a { _ => 1 };", "give no value"),
+        ("", "{ f(); }", "no bare blocks"),
+        ("", "'a: loop {}", "no loop labels"),
+        ("let (x, y) = (1", ", 2);", "one `let`"),
+        ("for i in (0", "..3).rev() {}", "with `while`"),
+        ("match a { 1 ", "if b > 0.0 => {} }", "no `match` guards"),
+        ("match a { ", "n => {} }", "cannot bind"),
+        ("match 1 { 0 | ", "a => {} }", "cannot bind"),
+        ("f(); ", "1", "write `return`"),
+        ("wait(", "30);", "`30.ticks()` or `0.5.secs()`"),
+        ("} script f(a: ", "[i32; 2]) {", "cannot take an array"),
+    ] {
+        let error = compile_body(&format!("{before}\n{rest}")).unwrap_err();
+        assert!(error.to_string().contains(phrase), "{rest}: {error}");
+        let start = error.span().start();
+        assert_eq!((start.line, start.column), (2, 0), "{rest}");
+    }
+}
+
+#[test]
+fn a_local_array_cannot_change_while_a_for_goes_through_it() {
+    let with_array = |body| format!("let mut c = [1, 2, 3]; {body}");
+    for body in [
+        "for x in c { c[2] = 99; }",
+        "for x in c { for y in c {} c[a] += 1; }",
+    ] {
+        assert_refused(&with_array(body), "write `for i in 0..c.len()`");
+    }
+    for body in [
+        "for x in c {} c[2] = 99;",
+        "for x in c { let mut c = [x]; c[0] = 99; }",
+        "for i in 0..c.len() { c[i] = 99; }",
+    ] {
+        compile_body(&with_array(body)).unwrap();
     }
 }
 
@@ -105,6 +148,7 @@ fn what_is_within_the_limits_compiles() {
     for body in [
         format!("{} {{}}", "if true {} else ".repeat(1000)),
         format!("match a {{ {} 0 => {{}} }}", "1..a | ".repeat(1000)),
+        "match a { 0 => if true {} 1 => loop {}, _ => f() }".into(),
         "f(a in 0..!true as i32, a in 0.. != true);".into(),
         format!("{} a = {deepest}; {}", "loop {".repeat(31), "}".repeat(31)),
     ] {

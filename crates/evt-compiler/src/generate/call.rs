@@ -45,6 +45,14 @@ impl Generator {
         };
         let b = match (parameter, &call.arguments[..]) {
             (None, []) => Operand::Register(0),
+            (_, [argument])
+                if op == Op::Wait && matches!(argument.kind, ExpressionKind::Literal(_)) =>
+            {
+                return Err(Error::new(
+                    argument.span,
+                    "a duration needs its unit, as in `30.ticks()` or `0.5.secs()`",
+                ));
+            }
             (Some(rust_type), [argument]) => {
                 let (b, found) = self.operand(argument)?;
                 self.require(rust_type, found);

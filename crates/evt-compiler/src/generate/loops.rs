@@ -5,6 +5,7 @@ use proc_macro2::Span;
 use quote::quote;
 use syn::Result;
 
+use super::place::Array;
 use super::{Generator, Loop};
 use crate::listing::Rule;
 use crate::steps::{Operand, Register, Step};
@@ -69,7 +70,12 @@ impl Generator {
                 let item = self.item(&array, index, span)?;
                 self.load(item.0, register);
                 self.declare(binding, item.1)?;
+                let outer = self.walked.len();
+                if let Array::Local(first, ..) = array {
+                    self.walked.push(first);
+                }
                 self.pass(labels, body, span)?;
+                self.walked.truncate(outer);
                 self.emit(Step::Jump {
                     op: Op::Next,
                     b: index,

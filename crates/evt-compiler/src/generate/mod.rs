@@ -20,6 +20,7 @@ use crate::simplify::simplify;
 use crate::steps::{Label, Operand, Register, Step, Typed, lay_out};
 use crate::syntax::{Binding, Body, Script, StatementKind, parts};
 pub use classic::{data, operand_count as classic_operand_count};
+pub use place::is_constant;
 
 /// As many as `diorama_evt::State` has tuples for.
 const MAX_PARAMETERS: usize = 8;
@@ -96,6 +97,8 @@ struct Generator {
     locals: Vec<Local>,
     /// How many locals there have been, to tell them apart.
     declared: usize,
+    /// The local arrays that a `for` is going through. Rust would copy them, so they may not change.
+    walked: Vec<Register>,
     /// Temporaries in use.
     temporaries: u8,
     flow: Flow,

@@ -261,6 +261,11 @@ impl Generator {
                         "`{name}` cannot change; declare it as `mut {name}`"
                     ));
                 }
+                Some((_, local, _)) if self.walked.contains(&local.register) => {
+                    return refuse(format!(
+                        "`{name}` cannot change while a `for` goes through it; write `for i in 0..{name}.len()`"
+                    ));
+                }
                 Some(_) => {}
             }
         }

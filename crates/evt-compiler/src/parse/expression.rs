@@ -6,7 +6,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Lit, LitInt, Path, Result, Token, bracketed, token};
 
-use super::{deeper, is_next, keyword, list, separated, starts_path};
+use super::{deeper, is_next, keyword, lacking, list, separated, starts_path};
 use crate::syntax::{Binary, Call, Expression, ExpressionKind, Literal, Pattern, Unary, span_of};
 
 /// The precedence of comparisons and `in`.
@@ -94,6 +94,7 @@ pub fn take(input: ParseStream, text: &str) -> Result<bool> {
 fn binary(input: ParseStream, lowest: u8, depth: usize) -> Result<Expression> {
     let mut left = unary(input, depth)?;
     loop {
+        lacking::refuse(input, lacking::OPERATORS)?;
         let span = input.span();
         let kind = if keyword(input, "as") {
             let cast = named(input, &[("i32", Unary::ToInt), ("f32", Unary::ToFloat)])?;
@@ -230,7 +231,11 @@ fn primary(input: ParseStream, depth: usize) -> Result<Expression> {
             return Err(Error::new(span, "expected an expression"));
         };
         let depth = deeper(depth, span)?;
-        return (|input: ParseStream| expression(input, depth)).parse2(group.stream());
+        let inner = |input: ParseStream| {
+            let value = expression(input, depth)?;
+            lacking::refuse(input, lacking::IN_PARENTHESES).map(|()| value)
+        };
+        return inner.parse2(group.stream());
     } else if input.cursor().literal().is_some()
         || input.peek(Token![-]) && input.peek(Lit)
         || is_next(input, "true")
@@ -253,6 +258,7 @@ fn primary(input: ParseStream, depth: usize) -> Result<Expression> {
             ExpressionKind::Path(path)
         }
     } else {
+        lacking::refuse(input, lacking::VALUES)?;
         return Err(input.error("expected an expression"));
     };
     node(kind, span)

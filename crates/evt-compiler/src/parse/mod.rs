@@ -1,6 +1,7 @@
 //! Tokens to a syntax tree.
 
 mod expression;
+mod lacking;
 mod statement;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -89,6 +90,9 @@ fn item(input: ParseStream, block: &mut Block) -> Result<()> {
     let parameters = list(input, |input| {
         let binding = binding(input)?;
         input.parse::<Token![:]>()?;
+        if input.peek(token::Bracket) {
+            return Err(input.error("a script cannot take an array; pass each item, or declare the array with `variables!`"));
+        }
         Ok((binding, rust_type(input)?))
     })?;
     let result = input

@@ -3,14 +3,14 @@
 use diorama_evt::Easing;
 use diorama_evt::bytecode::{MAX_RESULTS, Op};
 use syn::parse::ParseStream;
-use syn::{Error, Ident, Result, Token, braced, token};
+use syn::{Error, Ident, Lifetime, Result, Token, braced, token};
 use zerocopy::TryFromBytes;
 
 use super::expression::{compound_assignment, expression, named, patterns, range_operator, take};
-use super::{binding, keyword, list, rust_type};
-use crate::generate::classic_operand_count;
+use super::{binding, keyword, lacking, list, rust_type};
+use crate::generate::{classic_operand_count, is_constant};
 use crate::syntax::{
-    Body, Command, Expression, ExpressionKind, Lerp, Sequence, Statement, StatementKind,
+    Body, Command, Expression, ExpressionKind, Lerp, Pattern, Sequence, Statement, StatementKind,
 };
 
 /// Whether `name` is that of a classic command.
@@ -45,6 +45,13 @@ fn end(input: ParseStream, separator: &str) -> Result<()> {
 
 /// A statement that ends in a block, if one comes next.
 fn block_statement(input: ParseStream) -> Result<Option<StatementKind>> {
+    if input.peek(token::Brace) {
+        return Err(
+            input.error("scripts have no bare blocks; remove the braces, or write `if true { }`")
+        );
+    } else if input.peek(Lifetime) {
+        return Err(input.error("scripts have no loop labels; leave an outer loop with a `bool` local, or with `return`"));
+    }
     let Some((first, _)) = input.cursor().ident() else {
         return Ok(None);
     };
@@ -103,10 +110,15 @@ fn matching(input: ParseStream) -> Result<StatementKind> {
     arms = Vec::new();
     while !content.is_empty() {
         let patterns = patterns(&content, 0)?;
+        lacking::refuse(&content, lacking::AFTER_PATTERN)?;
+        patterns.iter().try_for_each(refuse_binding)?;
         content.parse::<Token![=>]>()?;
         let span = content.span();
         if content.peek(token::Brace) {
             arms.push((patterns, body(&content)?));
+            take(&content, ",")?;
+        } else if let Some(kind) = block_statement(&content)? {
+            arms.push((patterns, vec![Statement { kind, span }]));
             take(&content, ",")?;
         } else {
             arms.push((
@@ -120,6 +132,21 @@ fn matching(input: ParseStream) -> Result<StatementKind> {
         }
     }
     Ok(StatementKind::Match(subject, arms))
+}
+
+/// In Rust a bare name matches anything, even if a local has that name.
+fn refuse_binding(pattern: &Pattern) -> Result<()> {
+    if let Pattern::Equal(value) = pattern
+        && let ExpressionKind::Path(path) = &value.kind
+        && path.get_ident().is_some()
+        && !is_constant(path)
+    {
+        return Err(Error::new(
+            value.span,
+            "a pattern cannot bind a name; write `_` to match anything, or compare with a local by `if` and `==`",
+        ));
+    }
+    Ok(())
 }
 
 fn sequence(input: ParseStream) -> Result<Sequence> {
@@ -197,6 +224,10 @@ fn simple_statement(input: ParseStream) -> Result<StatementKind> {
         ExpressionKind::Call(_) | ExpressionKind::Spawn(_) | ExpressionKind::Await(_) => {
             Ok(StatementKind::Effect(first))
         }
+        _ if input.is_empty() => Err(Error::new(
+            first.span,
+            "a block's last expression is not its value in a script; write `return` before it",
+        )),
         _ => Err(Error::new(
             first.span,
             "this does nothing: expected a call, an assignment or a statement such as `let` or `if`",

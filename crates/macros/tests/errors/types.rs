@@ -15,8 +15,8 @@ evt! {
         turn(1, speed * 2);
     }
 
-    script duration() {
-        wait(30);
+    script duration(count: i32) {
+        wait(count);
     }
 
     script misspelt(angle: f32) {
@@ -25,6 +25,11 @@ evt! {
 
     script backwards() {
         wait((-1.5).secs());
+    }
+
+    script truncated() {
+        let mut steps = 1;
+        Set(steps, Float(2.5));
     }
 }
 

@@ -276,3 +276,15 @@ fn the_disassembler_shows_both_kinds_of_script() {
         "{listings}\nhelp: if this is right, run the test again with DIORAMA_BLESS=1"
     );
 }
+
+#[test]
+fn set_keeps_the_fraction_of_a_float_for_a_typed_place() {
+    evt! {
+        script main() {
+            let mut speed = 0.0;
+            Set(speed, Float(2.5));
+            log_float(speed);
+        }
+    }
+    assert_eq!(play(&main).notes, ["2.5"]);
+}

@@ -231,3 +231,13 @@ fn a_battle_has_its_own_scripts_and_map_variables() {
         [(1, 1), (1, 2), (1, 1), (1, 2), (2, 7), (2, 400)]
     );
 }
+
+#[test]
+fn a_for_reads_each_item_of_a_variable_as_it_is_reached() {
+    evt! {
+        script main() {
+            for score in game::SCORES { game::SCORES[2] = 99; log(score); }
+        }
+    }
+    assert_eq!(values(&main), [0, 0, 99]);
+}

@@ -112,12 +112,12 @@ impl Generator {
                 ));
             }
             ("Set" | "SetF" | "SetConst", [to, value]) => {
-                let kind =
-                    if name == "SetConst" && literal(value).is_some_and(|value| value.is_float()) {
-                        Kind::Float
-                    } else {
-                        kind
-                    };
+                let keeps_type = name == "SetConst" || self.is_typed_place(to);
+                let kind = if keeps_type && literal(value).is_some_and(|value| value.is_float()) {
+                    Kind::Float
+                } else {
+                    kind
+                };
                 let value = self.read(value, kind)?;
                 self.write(to, kind, value)?;
             }

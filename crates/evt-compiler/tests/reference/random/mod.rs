@@ -262,11 +262,20 @@ impl Writer {
         )
     }
 
+    /// The patterns of a `match` arm, none of which may be a bare local.
+    fn arm(&mut self, of: Type) -> Vec<Pattern> {
+        let allowed = |pattern| match pattern {
+            Pattern::Equal(Expression::Local(_)) => Pattern::Anything,
+            other => other,
+        };
+        self.patterns(of, 1).into_iter().map(allowed).collect()
+    }
+
     fn compound(&mut self, of: Type) -> Statement {
         let more = Expression::Native("more", Vec::new());
         match self.rng.usize(..13) {
             0 => {
-                let arms = self.several(0..4, |this| (this.patterns(of, 1), this.block()));
+                let arms = self.several(0..4, |this| (this.arm(of), this.block()));
                 Statement::Match(self.expression(of, 2), arms)
             }
             // Enough values close together make a table.
@@ -274,7 +283,7 @@ impl Writer {
                 let lowest = self.pick(&[0, 0, 1, -2, i32::MIN, i32::MAX - 5]);
                 let value = |this: &mut Self| Pattern::Equal(int(lowest + this.rng.i32(0..6)));
                 let mut arms = self.several(2..5, |this| (this.several(1..4, value), this.block()));
-                arms.extend(self.several(0..2, |this| (this.patterns(Int, 1), this.block())));
+                arms.extend(self.several(0..2, |this| (this.arm(Int), this.block())));
                 Statement::Match(binary("+", self.expression(Int, 1), int(lowest)), arms)
             }
             3 => {
@@ -302,7 +311,12 @@ impl Writer {
                 Statement::Count(name, from, self.pick(&["..", "..="]), to, body)
             }
             8 if let Some(array) = self.local(|local| local.len.is_some()) => {
-                let (name, body) = self.passes(|this| this.declare(array.of, None, false));
+                let (name, body) = self.passes(|this| {
+                    for local in &mut this.at.locals {
+                        local.mutable &= local.name != array.name;
+                    }
+                    this.declare(array.of, None, false)
+                });
                 Statement::Each(name, array.name, body)
             }
             9 if self.at.may_wait => {
