@@ -1,7 +1,6 @@
 //! Turns a glTF primitive into triangles in the map's space.
 
-use glam::Vec3;
-use glam::{Affine3A, Mat3A, Vec2, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4, Vec4Swizzles};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use quantette::deps::palette::{LinSrgb, Srgb};

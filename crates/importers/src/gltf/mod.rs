@@ -16,9 +16,11 @@ use std::path::Path;
 use diorama_formats::UNITS_PER_METRE;
 use diorama_formats::layout::MAX_EXTENT;
 use glam::Vec3;
+use gltf::json::mesh::Primitive;
 
 use self::document::Document;
 use self::material::Materials;
+use self::mesh::Triangle;
 use self::objects::{Object, Role};
 use crate::error::{Problem, Result};
 use crate::layout::Entry;
@@ -86,16 +88,22 @@ impl Reader<'_> {
         }
     }
 
+    /// The triangles of `primitive`, counted against the map's limit.
+    fn take_shape(&mut self, object: &Object<'_>, primitive: &Primitive) -> Result<Vec<Triangle>> {
+        let shape = mesh::shape(
+            self.document,
+            primitive,
+            object.transform,
+            self.triangles_left,
+        )?;
+        self.triangles_left -= shape.len();
+        Ok(shape)
+    }
+
     fn add_collider(&mut self, object: &Object<'_>, solid: bool) -> Result<()> {
         let mut triangles = Vec::new();
         for primitive in object.primitives {
-            let shape = mesh::shape(
-                self.document,
-                primitive,
-                object.transform,
-                self.triangles_left,
-            )?;
-            self.triangles_left -= shape.len();
+            let shape = self.take_shape(object, primitive)?;
             triangles.extend(shape.iter().map(|triangle| triangle.positions));
         }
         if triangles.is_empty() {
@@ -121,13 +129,7 @@ impl Reader<'_> {
 
     fn add_model(&mut self, object: &Object<'_>) -> Result<()> {
         for primitive in object.primitives {
-            let shape = mesh::shape(
-                self.document,
-                primitive,
-                object.transform,
-                self.triangles_left,
-            )?;
-            self.triangles_left -= shape.len();
+            let shape = self.take_shape(object, primitive)?;
             if shape.is_empty() {
                 self.report.reduced("points and lines are not drawn");
                 continue;
