@@ -180,17 +180,6 @@ impl<H, A> ScriptHandle<H, A> {
     }
 }
 
-impl<H> ScriptHandle<H> {
-    /// A handle to a program without parameters that was compiled at run time.
-    pub fn of(program: Resident<Program<H>>, overlays: &crate::Overlays) -> Option<Self> {
-        Some(Self {
-            program,
-            source: program.get(overlays)?.source,
-            arguments: PhantomData,
-        })
-    }
-}
-
 impl<T> Resident<T> {
     /// A handle to a program without parameters that lasts as long as this overlay. Programs that
     /// share classic data must belong to one overlay, as each has its own copy.

@@ -3,7 +3,7 @@
 use std::fmt::{Arguments, Debug};
 
 use diorama_evt::assemble::ActsOn;
-use diorama_evt::{Fault, Host, Machine, Overlays, ScriptHandle, Start, Status, Variables};
+use diorama_evt::{Fault, Host, Machine, Overlays, Start, Status, Variables};
 use diorama_evt_compiler::Kind::{Float as F, Other as O};
 use diorama_evt_compiler::{Native, load};
 use diorama_macros::native;
@@ -102,7 +102,7 @@ pub fn run(machine: &mut Machine<Stage>, text: &str, ticks: i32) -> syn::Result<
         .pop()
         .expect("it has a script");
     let (mut stage, mut overlays) = (Stage::default(), Overlays::new());
-    let main = ScriptHandle::of(overlays.admit(main).unwrap(), &overlays).unwrap();
+    let main = overlays.admit(&()).unwrap().program(main);
     machine
         .start(&overlays, main, (), Start::default())
         .unwrap();
