@@ -69,14 +69,16 @@ impl<H> Reader<'_, H> {
         let variable = format!("Variable({})", n % (1 << VARIABLE_BITS));
         let link = self.link(it.a());
         let operands = match op {
-            Add | Sub | Mul | Div | Mod | BitwiseAnd | BitwiseOr | BitwiseXor | AddF | SubF
-            | MulF | DivF | ModF
+            Add | Sub | Mul | Div | Mod | BitwiseAnd | BitwiseOr | BitwiseXor | ShiftLeft
+            | ShiftRight | AddF | SubF | MulF | DivF | ModF
                 if a == d =>
             {
                 format!("{d} {b}")
             }
-            Add | Sub | Mul | Div | Mod | BitwiseAnd | BitwiseOr | BitwiseXor | AddF | SubF
-            | MulF | DivF | ModF | SetEq | SetNe | Peek | Poke => format!("{d} {a} {b}"),
+            Add | Sub | Mul | Div | Mod | BitwiseAnd | BitwiseOr | BitwiseXor | ShiftLeft
+            | ShiftRight | AddF | SubF | MulF | DivF | ModF | SetEq | SetNe | Peek | Poke => {
+                format!("{d} {a} {b}")
+            }
             Set | ToFloat | ToInt | Secs | Ticks | LoadAt | StoreAt | MallocArray
             | IsThreadRunning | ExecFrame => format!("{d} {b}"),
             IfEq | IfNe | IfLt | IfGe | IfGt | IfLe | IfFlag | IfNotFlag | IfEqF | IfNeF

@@ -41,6 +41,8 @@ pub enum Op {
     BitwiseAnd,
     BitwiseOr,
     BitwiseXor,
+    ShiftLeft,
+    ShiftRight,
     SetEq,
     SetNe,
     AddF,

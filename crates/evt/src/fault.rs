@@ -34,6 +34,8 @@ pub enum Cause {
     NeverYields,
     #[error("division by zero")]
     DivisionByZero,
+    #[error("a shift is by 0 to 31 bits, not {0}")]
+    BadShift(i32),
     #[error("the result is not a finite `f32`")]
     FloatOutOfRange,
     #[error("a duration is negative or too long")]
