@@ -6,6 +6,7 @@
 
 mod disassemble;
 mod generate;
+mod known;
 mod listing;
 mod load;
 mod optimise;
@@ -16,7 +17,8 @@ mod steps;
 mod syntax;
 
 pub use disassemble::{disassemble, disassemble_calling};
-pub use load::{Kind, Native, load};
+pub use known::{Known, Meaning};
+pub use load::{Kind, Native, load, load_knowing};
 pub use parse::is_classic_command;
 use proc_macro2::TokenStream;
 

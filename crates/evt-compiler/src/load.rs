@@ -11,8 +11,8 @@ use syn::ext::IdentExt;
 use syn::{Error, Path, Result};
 
 use crate::listing::{Check, Datum, Link, Listing, Rule, Word};
-use crate::syntax::{parts, span_of};
-use crate::{generate, parse};
+use crate::syntax::{Literal, parts, span_of};
+use crate::{Known, Meaning, generate, parse};
 
 const BAD_DURATION: &str = "this duration is negative or too long";
 
@@ -21,6 +21,8 @@ const BAD_DURATION: &str = "this duration is negative or too long";
 pub enum Kind {
     /// An `f32`.
     Float,
+    /// A `bool`.
+    Bool,
     /// Anything else.
     Other,
 }
@@ -42,6 +44,8 @@ pub struct Native<H: 'static> {
 struct Found {
     kinds: Vec<Kind>,
     word: u32,
+    /// The length of a variable or a table.
+    len: u32,
 }
 
 impl Found {
@@ -49,6 +53,7 @@ impl Found {
         Self {
             kinds: vec![kind],
             word,
+            len: 0,
         }
     }
 
@@ -65,6 +70,7 @@ struct Declared<H: 'static> {
 
 struct Loader<'a, H: 'static> {
     natives: &'a [Native<H>],
+    known: &'a [Known],
     declared: HashMap<String, Declared<H>>,
 }
 
@@ -74,9 +80,20 @@ pub fn load<H: Host>(
     file: &str,
     natives: &[Native<H>],
 ) -> Result<Vec<(String, &'static Program<H>)>> {
+    load_knowing(input, file, natives, &[])
+}
+
+/// The same, for scripts that name these variables and tables.
+pub fn load_knowing<H: Host>(
+    input: TokenStream,
+    file: &str,
+    natives: &[Native<H>],
+    known: &[Known],
+) -> Result<Vec<(String, &'static Program<H>)>> {
     let block = parse::block(input)?;
     let mut loader = Loader {
         natives,
+        known,
         declared: HashMap::new(),
     };
     let scripts = block
@@ -132,12 +149,22 @@ impl<H: Host> Loader<'_, H> {
                     integer
                 }
             }
+            Word::Naming(by, _, word, named) if found[by.check].is_float() => {
+                word | found[named.check].word << 16
+            }
             Word::Naming(_, word, _, named) => word | found[named.check].word << 16,
         };
         let link = |link: &Link| match link {
             Link::Item(path) => self.link(path),
             Link::Text(text) => Ok(assemble::Link::Text(text.value().leak())),
-            Link::Table(table) => Err(needs_rustc(syn::spanned::Spanned::span(table))),
+            Link::Table(table) => {
+                match Known::find(self.known, table, Span::call_site())?.meaning {
+                    Meaning::Table(words) => Ok(assemble::Link::Table(words)),
+                    Meaning::Variable { .. } => {
+                        Err(needs_rustc(syn::spanned::Spanned::span(table)))
+                    }
+                }
+            }
         };
         let natives = listing
             .natives
@@ -177,10 +204,11 @@ impl<H: Host> Loader<'_, H> {
         let refuse = |message: String| Err(Error::new(check.span, message));
         let many = |kinds: &[Kind]| Found {
             kinds: kinds.to_vec(),
-            word: 0,
+            ..Found::default()
         };
         Ok(match &check.rule {
             Rule::Any(rust_type) => many(&kinds(rust_type.clone())),
+            Rule::Literal(Literal::Bool(value)) => Found::of(Kind::Bool, (*value).into()),
             Rule::Literal(literal) => Found::of(
                 if literal.is_float() {
                     Kind::Float
@@ -189,13 +217,15 @@ impl<H: Host> Loader<'_, H> {
                 },
                 literal.word(),
             ),
-            Rule::Constant(_) | Rule::Variable(_) | Rule::Table(_) => {
-                return Err(needs_rustc(check.span));
-            }
+            Rule::Constant(_) => return Err(needs_rustc(check.span)),
+            Rule::Variable(path) => self.named(&path.to_token_stream(), check.span)?,
+            Rule::Table(table) => self.named(table, check.span)?,
+            Rule::Builtin("length") => Found::of(Kind::Other, first.len),
+            Rule::Builtin("ones") if first.kinds == [Kind::Bool] => Found::of(Kind::Bool, 1),
+            Rule::Builtin("ones") => Found::of(Kind::Other, u32::MAX),
+            Rule::Builtin("equality" | "ordering") => Found::of(Kind::Bool, 0),
             Rule::Builtin("to_float") => Found::of(Kind::Float, 0),
-            Rule::Builtin("to_int" | "equality" | "ordering") | Rule::Integer => {
-                Found::of(Kind::Other, 0)
-            }
+            Rule::Builtin("to_int") | Rule::Integer => Found::of(Kind::Other, 0),
             Rule::Builtin("ticks") if first.word > Ticks::MAX.0 => {
                 return refuse(BAD_DURATION.into());
             }
@@ -259,6 +289,18 @@ impl<H: Host> Loader<'_, H> {
         })
     }
 
+    fn named(&self, path: &TokenStream, span: Span) -> Result<Found> {
+        let known = Known::find(self.known, path, span)?;
+        let (word, len) = match known.meaning {
+            Meaning::Variable { descriptor, len } => (descriptor, len),
+            Meaning::Table(words) => (0, words.len() as u32),
+        };
+        Ok(Found {
+            len,
+            ..Found::of(known.kind, word)
+        })
+    }
+
     fn datum(&self, datum: &Datum) -> Result<Item<H>> {
         match datum {
             Datum::Literal(literal) => Ok(Item::Number {
@@ -306,6 +348,8 @@ fn kinds(rust_type: TokenStream) -> Vec<Kind> {
         .map(|name| {
             if name == "f32" {
                 Kind::Float
+            } else if name == "bool" {
+                Kind::Bool
             } else {
                 Kind::Other
             }

@@ -103,8 +103,11 @@ impl Simplifier {
         Some(Answer::Settled(match (function, plain) {
             ("local" | "same", _)
             | ("negation" | "arithmetic", Int | Float)
-            | ("bitwise", Int | Bool)
-            | ("not", Bool) => plain,
+            | ("sum", Int | Float | Ticks)
+            | ("shift", Int)
+            | ("bitwise", Int | Bool) => plain,
+            ("ones", Int) => return Some(Answer::Literal(Literal::Int(-1))),
+            ("ones", Bool) => return Some(Answer::Literal(Literal::Bool(true))),
             ("equality", _) | ("ordering", Int | Float | Ticks) => Bool,
             ("to_int", _) => Int,
             ("to_float", Int) => Float,

@@ -221,6 +221,7 @@ pub enum Unary {
 pub enum Binary {
     Arithmetic(Op, Op),
     Bitwise(Op),
+    Shift(Op),
     Equality(Op, Op),
     Ordering(Op, Op),
     /// `&&` or `||`, with the value of the left side that settles it.

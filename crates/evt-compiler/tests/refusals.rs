@@ -54,8 +54,6 @@ fn mistakes_say_what_is_wrong() {
 #[test]
 fn rust_that_scripts_lack_is_named_at_its_token() {
     for (before, rest, phrase) in [
-        ("a = 1 ", "<< 2;", "no `<<`"),
-        ("a ", ">>= 2;", "no `>>`"),
         ("let x = ", "if true { 1 } else { 2 };", "give no value"),
         ("a = ", "match a { _ => 1 };", "give no value"),
         ("", "{ f(); }", "no bare blocks"),
@@ -168,6 +166,7 @@ const VALID: [&str; 3] = [
         for i in 0..=items.len() { items[i] += TABLE[pair[1]]; continue; }
         for _ in game::LIST { game::LIST[x] = area::N; map::M += 1; }
         match a { 1 | 2 | 3 | 4 => a = 0, 5..=6 => {} any MASK => return (1, b), _ => g() }
+        a <<= !a >> 1;
         return (a % 2, y as i32 as f32);
     }"#,
     "script g(a: bool) {

@@ -47,12 +47,28 @@ pub trait Number: Value {}
 impl Number for i32 {}
 impl Number for f32 {}
 
+/// `i32`, `f32` or a duration.
+#[diagnostic::on_unimplemented(message = "this needs an `i32`, `f32` or duration, not `{Self}`")]
+pub trait Quantity: Value {}
+
+impl Quantity for i32 {}
+impl Quantity for f32 {}
+impl Quantity for Ticks {}
+
 /// `i32` or `bool`.
 #[diagnostic::on_unimplemented(message = "this needs an `i32` or `bool`, not `{Self}`")]
-pub trait Bits: Value {}
+pub trait Bits: Value {
+    /// Its word with every bit set.
+    const ONES: u32;
+}
 
-impl Bits for i32 {}
-impl Bits for bool {}
+impl Bits for i32 {
+    const ONES: u32 = u32::MAX;
+}
+
+impl Bits for bool {
+    const ONES: u32 = 1;
+}
 
 /// A Rust constant that scripts of the scope `S` can name.
 #[diagnostic::on_unimplemented(
@@ -111,9 +127,9 @@ pub const fn negation<T: Number>(_: Type<T>) -> Type<T> {
     Type::ANY
 }
 
-/// `!`
-pub const fn not(_: Type<bool>) -> Type<bool> {
-    Type::ANY
+/// The constant with every bit set. `!` is `^` with it.
+pub const fn ones<T: Bits>(_: Type<T>) -> Type<T> {
+    Type::holding(T::ONES)
 }
 
 /// `as i32`
@@ -126,7 +142,17 @@ pub const fn to_float(_: Type<i32>) -> Type<f32> {
     Type::ANY
 }
 
-/// `+`, `-`, `*`, `/` and `%`
+/// `+` and `-`
+pub const fn sum<T: Quantity>(_: Type<T>, _: Type<T>) -> Type<T> {
+    Type::ANY
+}
+
+/// `<<` and `>>`
+pub const fn shift(_: Type<i32>, _: Type<i32>) -> Type<i32> {
+    Type::ANY
+}
+
+/// `*`, `/` and `%`
 pub const fn arithmetic<T: Number>(_: Type<T>, _: Type<T>) -> Type<T> {
     Type::ANY
 }

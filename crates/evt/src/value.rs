@@ -15,11 +15,16 @@ pub trait Value: Copy + IntoBytes + TryFromBytes {
     /// Whether the float form of an operation applies.
     #[doc(hidden)]
     const IS_FLOAT: bool = false;
+    /// The highest word that Rust takes from a script. A difference of durations can be negative.
+    #[doc(hidden)]
+    const MOST: u32 = u32::MAX;
 }
 
 impl Value for i32 {}
 impl Value for bool {}
-impl Value for Ticks {}
+impl Value for Ticks {
+    const MOST: u32 = Self::MAX.0;
+}
 impl Value for f32 {
     const IS_FLOAT: bool = true;
 }
@@ -101,6 +106,7 @@ pub(crate) const fn wrapped_to_word<T: Copy + IntoBytes, V: Value>(value: T) -> 
 #[inline]
 pub(crate) fn from_word<T: Value>(word: u32) -> Option<T> {
     match size_of::<T>() {
+        _ if word > T::MOST => None,
         1 => T::try_read_from_bytes(&[word as u8]).ok(),
         2 => T::try_read_from_bytes(&(word as u16).to_ne_bytes()).ok(),
         _ => T::try_read_from_bytes(&word.to_ne_bytes()).ok(),

@@ -156,13 +156,21 @@ impl Generator {
             return Ok(self.length(&array, span));
         }
         let (value, found) = self.operand(operand)?;
+        if let Unary::Not = operator {
+            let (a, ones) = (
+                self.in_register(value, span)?,
+                self.builtin("ones", [found], span),
+            );
+            let d = self.settle(result)?;
+            self.compute(Op::BitwiseXor, d, a, Operand::Late(Word::Constant(ones)));
+            return Ok((Operand::Register(d), self.same(found, found)));
+        }
         let rule = match operator {
             Unary::Secs => Rule::Secs,
             Unary::Ticks => Rule::Builtin("ticks"),
             Unary::ToInt => Rule::Builtin("to_int"),
             Unary::ToFloat => Rule::Builtin("to_float"),
-            Unary::Negate => Rule::Builtin("negation"),
-            Unary::Not | Unary::Length => Rule::Builtin("not"),
+            _ => Rule::Builtin("negation"),
         };
         let witness = self.check(rule, [found], span);
         match (operator, value) {
@@ -186,7 +194,7 @@ impl Generator {
             Unary::ToFloat => self.compute(Op::ToFloat, d, 0, b),
             Unary::ToInt => self.convert(false, found, d, source),
             Unary::Secs => self.compute(Op::Secs, d, 0, b),
-            Unary::Negate => {
+            _ => {
                 let minus_one = Word::Either(found, -1_i32 as u32, (-1_f32).to_bits());
                 self.compute(
                     Typed(Op::Mul, Some((Op::MulF, found))),
@@ -195,7 +203,6 @@ impl Generator {
                     Operand::Late(minus_one),
                 );
             }
-            Unary::Not | Unary::Length => self.compute(Op::SetEq, d, source, Operand::Known(0)),
         }
         Ok((Operand::Register(d), witness))
     }
@@ -239,6 +246,10 @@ impl Generator {
         span: Span,
     ) -> (Typed, Witness) {
         let (op, rule) = match operator {
+            Binary::Arithmetic(op @ (Op::Add | Op::Sub), float) => {
+                (Typed(op, Some((float, left))), "sum")
+            }
+            Binary::Shift(op) => (op.into(), "shift"),
             Binary::Arithmetic(op, float) => (Typed(op, Some((float, left))), "arithmetic"),
             Binary::Bitwise(op) => (op.into(), "bitwise"),
             Binary::Equality(Op::IfEq, _) => (Op::SetEq.into(), "equality"),
@@ -270,7 +281,7 @@ fn without_jumps(operator: Binary, right: &Expression) -> Option<Binary> {
         ExpressionKind::Literal(Literal::Int(_) | Literal::Bool(_))
     );
     match operator {
-        Binary::Arithmetic(..) | Binary::Bitwise(_) => Some(operator),
+        Binary::Arithmetic(..) | Binary::Bitwise(_) | Binary::Shift(_) => Some(operator),
         Binary::Equality(..) => is_exact.then_some(operator),
         Binary::Ordering(..) | Binary::Lazy(_) => None,
     }

@@ -9,7 +9,7 @@ use super::place::Array;
 use super::{Generator, Loop};
 use crate::listing::Rule;
 use crate::steps::{Operand, Register, Step};
-use crate::syntax::{Binding, Body, Expression, Lerp, Sequence};
+use crate::syntax::{Binding, Body, Expression, ExpressionKind, Lerp, Sequence, Unary};
 
 impl Generator {
     /// A loop's body. The code that follows is where `continue` goes.
@@ -183,6 +183,13 @@ impl Generator {
         let (elapsed, length) = (self.temporary(span)?, self.temporary(span)?);
         let duration = self.evaluate(&lerp.duration, length)?;
         self.require(quote!(::diorama::evt::Ticks), duration);
+        // Any other may come from a sum or a difference, which is checked where it is used.
+        if !matches!(
+            lerp.duration.kind,
+            ExpressionKind::Unary(Unary::Ticks | Unary::Secs, _)
+        ) {
+            self.compute(Op::Ticks, length, 0, Operand::Register(length));
+        }
         self.copy(Operand::Known(0), elapsed);
         self.declare(&lerp.value, float)?;
         self.reserve(4, span)?;

@@ -1,8 +1,9 @@
 //! Expressions, with Rust's precedence, and patterns.
 
 use diorama_evt::bytecode::{Op, REGISTERS};
-use proc_macro2::{Delimiter, Group, Spacing, Span, TokenTree};
+use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenTree};
 use quote::quote;
+use syn::buffer::Cursor;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Lit, LitInt, Path, Result, Token, bracketed, token};
 
@@ -15,11 +16,13 @@ const COMPARISON: u8 = 2;
 const IN_PATTERN: u8 = 4;
 
 /// Each operator with its precedence. One that begins another comes after it.
-const OPERATORS: [(&str, u8, Binary); 16] = [
+const OPERATORS: [(&str, u8, Binary); 18] = [
     ("||", 0, Binary::Lazy(true)),
     ("&&", 1, Binary::Lazy(false)),
     ("==", COMPARISON, Binary::Equality(Op::IfEq, Op::IfEqF)),
     ("!=", COMPARISON, Binary::Equality(Op::IfNe, Op::IfNeF)),
+    ("<<", 6, Binary::Shift(Op::ShiftLeft)),
+    (">>", 6, Binary::Shift(Op::ShiftRight)),
     ("<=", COMPARISON, Binary::Ordering(Op::IfLe, Op::IfLeF)),
     (">=", COMPARISON, Binary::Ordering(Op::IfGe, Op::IfGeF)),
     ("<", COMPARISON, Binary::Ordering(Op::IfLt, Op::IfLtF)),
@@ -27,11 +30,11 @@ const OPERATORS: [(&str, u8, Binary); 16] = [
     ("|", 3, Binary::Bitwise(Op::BitwiseOr)),
     ("^", IN_PATTERN, Binary::Bitwise(Op::BitwiseXor)),
     ("&", 5, Binary::Bitwise(Op::BitwiseAnd)),
-    ("+", 6, Binary::Arithmetic(Op::Add, Op::AddF)),
-    ("-", 6, Binary::Arithmetic(Op::Sub, Op::SubF)),
-    ("*", 7, Binary::Arithmetic(Op::Mul, Op::MulF)),
-    ("/", 7, Binary::Arithmetic(Op::Div, Op::DivF)),
-    ("%", 7, Binary::Arithmetic(Op::Mod, Op::ModF)),
+    ("+", 7, Binary::Arithmetic(Op::Add, Op::AddF)),
+    ("-", 7, Binary::Arithmetic(Op::Sub, Op::SubF)),
+    ("*", 8, Binary::Arithmetic(Op::Mul, Op::MulF)),
+    ("/", 8, Binary::Arithmetic(Op::Div, Op::DivF)),
+    ("%", 8, Binary::Arithmetic(Op::Mod, Op::ModF)),
 ];
 
 pub fn expression(input: ParseStream, depth: usize) -> Result<Expression> {
@@ -47,20 +50,25 @@ fn node(kind: ExpressionKind, span: Span) -> Result<Expression> {
 }
 
 /// The operator that comes next, and whether `=` follows to make an assignment of it.
-fn next_operator(input: ParseStream) -> Option<((&'static str, u8, Binary), bool)> {
-    let (first, rest) = input.cursor().punct()?;
-    let second = rest
-        .punct()
-        .filter(|_| first.spacing() == Spacing::Joint)
-        .map(|(second, _)| second.as_char());
+fn next_operator<'a>(input: ParseStream<'a>) -> Option<((&'static str, u8, Binary), bool)> {
+    let joined = |(before, rest): &(Punct, Cursor<'a>)| {
+        rest.punct().filter(|_| before.spacing() == Spacing::Joint)
+    };
+    let first = input.cursor().punct()?;
+    let second = joined(&first);
+    let third = second.as_ref().and_then(joined);
+    let next = [Some(first), second, third].map(|found| Some(found?.0.as_char()));
     let matches = |text: &str| {
         text.chars()
-            .zip([Some(first.as_char()), second])
+            .zip(next)
             .all(|(wanted, found)| Some(wanted) == found)
     };
     let operator = OPERATORS.into_iter().find(|(text, ..)| matches(text))?;
-    let computes = matches!(operator.2, Binary::Arithmetic(..) | Binary::Bitwise(_));
-    Some((operator, computes && second == Some('=')))
+    let computes = matches!(
+        operator.2,
+        Binary::Arithmetic(..) | Binary::Bitwise(_) | Binary::Shift(_)
+    );
+    Some((operator, computes && next[operator.0.len()] == Some('=')))
 }
 
 /// Takes `+=` or its like, if that comes next.
@@ -94,7 +102,6 @@ pub fn take(input: ParseStream, text: &str) -> Result<bool> {
 fn binary(input: ParseStream, lowest: u8, depth: usize) -> Result<Expression> {
     let mut left = unary(input, depth)?;
     loop {
-        lacking::refuse(input, lacking::OPERATORS)?;
         let span = input.span();
         let kind = if keyword(input, "as") {
             let cast = named(input, &[("i32", Unary::ToInt), ("f32", Unary::ToFloat)])?;

@@ -8,11 +8,6 @@ use super::is_next;
 
 type Table = &'static [(&'static str, &'static str)];
 
-pub const OPERATORS: Table = &[
-    ("<<", "scripts have no `<<`; multiply by a power of two"),
-    (">>", "scripts have no `>>`; divide by a power of two"),
-];
-
 const BRANCH: &str =
     "`if` and `match` give no value in a script; declare a `let mut`, and assign it in each branch";
 pub const VALUES: Table = &[("if", BRANCH), ("match", BRANCH)];

@@ -3,6 +3,7 @@
 
 use diorama_evt::Cause;
 
+use crate::declared::{self, Declared};
 use crate::stage::{Record, TICK_RATE};
 use crate::tree::Value::{Bool, Float, Int};
 use crate::tree::{Body, Expression, Name, Pattern, Script, Statement, Type, Value};
@@ -23,6 +24,8 @@ type Locals = Vec<(Name, Vec<Value>)>;
 struct Walker<'a> {
     scripts: &'a [Script],
     record: &'a mut Record,
+    /// The values of the variables and tables.
+    declared: &'a mut [Vec<Value>],
     locals: Locals,
     /// Each `finally` block that has been reached, and how many locals it sees.
     finally: Vec<(&'a Body, usize)>,
@@ -34,6 +37,7 @@ pub fn evaluate(scripts: &[Script]) -> Record {
     run(
         scripts,
         &mut record,
+        &mut declared::ALL.each_ref().map(Declared::initial),
         &scripts[scripts.len() - 1].body,
         Vec::new(),
     );
@@ -41,10 +45,17 @@ pub fn evaluate(scripts: &[Script]) -> Record {
 }
 
 /// Gives the results, unless there was a fault before them.
-fn run(scripts: &[Script], record: &mut Record, body: &Body, locals: Locals) -> Option<Vec<Value>> {
+fn run(
+    scripts: &[Script],
+    record: &mut Record,
+    declared: &mut [Vec<Value>],
+    body: &Body,
+    locals: Locals,
+) -> Option<Vec<Value>> {
     let mut walker = Walker {
         scripts,
         record,
+        declared,
         locals,
         finally: Vec::new(),
     };
@@ -97,6 +108,9 @@ impl<'a> Walker<'a> {
                 if !operator.is_empty() {
                     value = operate(operator, self.local(name)[index], value)?;
                 }
+                if let Some(variable) = declared::find(name) {
+                    value = variable.stored(value).map_err(Stop::Fault)?;
+                }
                 self.local(name)[index] = value;
             }
             // Nobody misses the results of a script that has stopped.
@@ -145,7 +159,7 @@ impl<'a> Walker<'a> {
                 let [Float(from), Float(to), Int(length)] = self.each(operands)?[..] else {
                     panic!("a `lerp` has the wrong types");
                 };
-                for elapsed in 0..=length {
+                for elapsed in 0..=duration(length)? {
                     let between = from + (to - from) * (elapsed as f32 / length as f32);
                     let value = float(if elapsed == length { to } else { between })?;
                     if !self.pass(Some((*name, value)), body)? || elapsed == length {
@@ -154,13 +168,19 @@ impl<'a> Walker<'a> {
                     self.record.tick += 1;
                 }
             }
-            Statement::Wait(duration) => self.record.tick += self.int(duration)?,
+            Statement::Wait(time) => self.record.tick += duration(self.int(time)?)?,
             Statement::Break => return Err(Stop::Break),
             Statement::Continue => return Err(Stop::Continue),
             Statement::Return(None) => return Err(Stop::Return(Vec::new())),
             Statement::Return(Some(value)) => return Err(Stop::Return(self.values(value)?)),
             Statement::Thread(body) => {
-                run(self.scripts, self.record, body, self.locals.clone());
+                run(
+                    self.scripts,
+                    self.record,
+                    self.declared,
+                    body,
+                    self.locals.clone(),
+                );
                 self.record.tick += 1;
             }
             Statement::Finally(body) => self.finally.push((body, self.locals.len())),
@@ -169,6 +189,9 @@ impl<'a> Walker<'a> {
     }
 
     fn local(&mut self, name: Name) -> &mut Vec<Value> {
+        if let Some(index) = name.checked_sub(declared::FIRST) {
+            return &mut self.declared[index];
+        }
         let local = self.locals.iter_mut().rfind(|(own, _)| *own == name);
         &mut local.expect("it is in scope").1
     }
@@ -192,6 +215,7 @@ impl<'a> Walker<'a> {
         Ok(run(
             self.scripts,
             self.record,
+            self.declared,
             body,
             arguments.enumerate().collect(),
         ))
@@ -226,7 +250,8 @@ impl<'a> Walker<'a> {
                 self.local(name)[index]
             }
             Expression::Length(name) => Int(self.local(*name).len() as i32),
-            Expression::Prefix(_, operand) => match self.value(operand)? {
+            Expression::Prefix(operator, operand) => match self.value(operand)? {
+                Int(value) if *operator == "!" => Int(!value),
                 Int(value) => Int(value.wrapping_neg()),
                 Float(value) => Float(-value),
                 Bool(value) => Bool(!value),
@@ -292,6 +317,14 @@ impl<'a> Walker<'a> {
     }
 }
 
+/// A difference of durations is checked where it is used.
+fn duration(ticks: i32) -> Outcome<i32> {
+    match ticks {
+        0.. => Ok(ticks),
+        _ => Err(Stop::Fault(Cause::BadDuration)),
+    }
+}
+
 /// A script's floats are finite, and those that are too small to be normal are zero.
 fn float(value: f32) -> Outcome<Value> {
     if !value.is_finite() {
@@ -327,6 +360,9 @@ fn operate(operator: &str, left: Value, right: Value) -> Outcome<Value> {
         (Int(a), "&", Int(b)) => Int(a & b),
         (Int(a), "|", Int(b)) => Int(a | b),
         (Int(a), "^", Int(b)) => Int(a ^ b),
+        (Int(a), "<<", Int(b @ 0..32)) => Int(a << b),
+        (Int(a), ">>", Int(b @ 0..32)) => Int(a >> b),
+        (_, "<<" | ">>", Int(b)) => return Err(Stop::Fault(Cause::BadShift(b))),
         (Float(a), "+", Float(b)) => float(a + b)?,
         (Float(a), "-", Float(b)) => float(a - b)?,
         (Float(a), "*", Float(b)) => float(a * b)?,

@@ -4,6 +4,7 @@
 extern crate self as diorama;
 use diorama_evt as evt;
 
+mod declared;
 mod evaluate;
 mod random;
 mod stage;
@@ -35,7 +36,7 @@ fn random_programs_do_what_they_mean() {
         seen.extend(
             found
                 .iter()
-                .filter_map(|event| Some(event.split(' ').nth(1)?.to_owned())),
+                .filter_map(|event| Some(event.split([' ', '(']).nth(1)?.to_owned())),
         );
     }
     for fault in [
@@ -44,6 +45,8 @@ fn random_programs_do_what_they_mean() {
         "OutOfBounds",
         "BadDuration",
         "NoResult",
+        "BadShift",
+        "DoesNotFit",
     ] {
         assert!(seen.contains(fault), "no program came to {fault}");
     }
@@ -73,5 +76,29 @@ fn rare_shapes_do_what_they_mean() {
                 .events
         });
         assert_eq!(rare, plain);
+    }
+}
+
+#[test]
+fn a_huge_match_finds_each_arm() {
+    // Values that are close together make a table, and the others a chain of far branches.
+    for step in [1, 1000] {
+        let arms: String = (0..3000)
+            .map(|arm| format!("{} => int({arm}),", arm * step - 7))
+            .collect();
+        let tried = [0, 1, 127, 128, 255, 256, 2999, 3000, -1];
+        let subjects = tried.map(|arm| arm * step - 7);
+        let text = format!(
+            "script main() {{ let all = {subjects:?}; for v in all {{ match v {{ {arms} _ => int(-1) }} }} }}"
+        );
+        let found = stage::run(&mut Box::new(Machine::new()), &text, 0).unwrap();
+        let mut expected = stage::Record::default();
+        for arm in tried {
+            expected.native(
+                "int",
+                &[tree::Value::Int(if arm < 3000 { arm } else { -1 })],
+            );
+        }
+        assert_eq!(found.events, expected.events);
     }
 }

@@ -4,10 +4,11 @@ use std::fmt::{Arguments, Debug};
 
 use diorama_evt::assemble::ActsOn;
 use diorama_evt::{Fault, Host, Machine, Overlays, Start, Status, Variables};
-use diorama_evt_compiler::Kind::{Float as F, Other as O};
-use diorama_evt_compiler::{Native, load};
+use diorama_evt_compiler::Kind::{Bool as B, Float as F, Other as O};
+use diorama_evt_compiler::{Native, load_knowing};
 use diorama_macros::native;
 
+use crate::declared::{self, Declared};
 use crate::tree::Value::{self, Bool, Float, Int};
 
 pub const TICK_RATE: u32 = 4;
@@ -86,19 +87,20 @@ macro_rules! natives {
 natives! {
     int(a: i32 = Int) -> i32, [Int(a)] => a, [O], [O];
     float(a: f32 = Float) -> f32, [Float(a)] => a, [F], [F];
-    truth(a: bool = Bool) -> bool, [Bool(a)] => a, [O], [O];
+    truth(a: bool = Bool) -> bool, [Bool(a)] => a, [B], [B];
     slow(a: i32 = Int) -> Status<i32>, [Int(a)] => Status::Yield(a), [O], [O];
     count() -> i32, [Int(a)] => a, [], [O];
-    more() -> bool, [Bool(a)] => a, [], [O];
+    more() -> bool, [Bool(a)] => a, [], [B];
     swap(a: i32 = Int, b: f32 = Float) -> (f32, i32, bool),
-        [Float(a), Int(b), Bool(c)] => (a, b, c), [O, F], [F, O, O];
+        [Float(a), Int(b), Bool(c)] => (a, b, c), [O, F], [F, O, B];
     many(a: i32 = Int, b: f32 = Float, c: bool = Bool, d: i32 = Int, e: f32 = Float) -> i32,
-        [Int(a)] => a, [O, F, O, O, F], [O];
+        [Int(a)] => a, [O, F, B, O, F], [O];
 }
 
 /// Runs the last script of `text` for `ticks`, by when all must have ended.
 pub fn run(machine: &mut Machine<Stage>, text: &str, ticks: i32) -> syn::Result<Record> {
-    let (_, main) = load(text.parse()?, "random", NATIVES)?
+    let known = declared::ALL.each_ref().map(Declared::known);
+    let (_, main) = load_knowing(text.parse()?, "random", NATIVES, &known)?
         .pop()
         .expect("it has a script");
     let (mut stage, mut overlays) = (Stage::default(), Overlays::new());

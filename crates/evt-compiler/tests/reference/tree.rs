@@ -2,6 +2,8 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use crate::declared;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     Int(i32),
@@ -16,7 +18,8 @@ pub enum Type {
     Bool,
 }
 
-/// The number in the name of a local. A later one may hide an earlier one.
+/// The number in the name of a local. A later one may hide an earlier one. Those from
+/// [`declared::FIRST`] are of variables and tables.
 pub type Name = usize;
 
 pub enum Expression {
@@ -96,6 +99,10 @@ pub fn text(scripts: &[Script]) -> String {
     scripts.iter().enumerate().map(script).collect()
 }
 
+fn spelt(name: Name) -> String {
+    declared::find(name).map_or_else(|| format!("v{name}"), |it| it.path.into())
+}
+
 fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     items.join(separator)
@@ -118,12 +125,13 @@ impl Expression {
             Self::Binary("|", ..) => 3,
             Self::Binary("^", ..) => 4,
             Self::Binary("&", ..) => 5,
-            Self::Binary("+" | "-", ..) => 6,
-            Self::Binary("*" | "/" | "%", ..) => 7,
+            Self::Binary("<<" | ">>", ..) => 6,
+            Self::Binary("+" | "-", ..) => 7,
+            Self::Binary("*" | "/" | "%", ..) => 8,
             Self::Binary(..) => 2,
-            Self::Cast(..) => 8,
-            Self::Prefix(..) | Self::Literal(_) => 9,
-            _ => 10,
+            Self::Cast(..) => 9,
+            Self::Prefix(..) | Self::Literal(_) => 10,
+            _ => 11,
         }
     }
 
@@ -150,9 +158,9 @@ impl Display for Expression {
             Self::Literal(Value::Int(value)) => write!(f, "{value}"),
             Self::Literal(Value::Float(value)) => write!(f, "{value:?}"),
             Self::Literal(Value::Bool(value)) => write!(f, "{value}"),
-            Self::Local(name) => write!(f, "v{name}"),
-            Self::Item(name, index) => write!(f, "v{name}[{index}]"),
-            Self::Length(name) => write!(f, "v{name}.len()"),
+            Self::Local(name) => f.write_str(&spelt(*name)),
+            Self::Item(name, index) => write!(f, "{}[{index}]", spelt(*name)),
+            Self::Length(name) => write!(f, "{}.len()", spelt(*name)),
             Self::Prefix(operator, operand) => write!(f, "{operator}{}", operand.binding(own)),
             Self::Binary(operator, left, right) => write!(
                 f,
@@ -221,7 +229,9 @@ impl Display for Statement {
                 };
                 write!(f, "for {name} in {from} {dots} {to} {}", block(body))
             }
-            Self::Each(name, array, body) => write!(f, "for v{name} in v{array} {}", block(body)),
+            Self::Each(name, array, body) => {
+                write!(f, "for v{name} in {} {}", spelt(*array), block(body))
+            }
             Self::Lerp(name, [from, to, duration], body) => write!(
                 f,
                 "lerp v{name} in {from} .. {to} over {duration} {}",

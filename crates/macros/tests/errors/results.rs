@@ -33,6 +33,12 @@ evt! {
     script awaits_a_native() {
         position().await;
     }
+
+    script alias_of_a_tuple() -> Point {
+        return position();
+    }
 }
+
+type Point = (f32, f32, f32);
 
 fn main() {}

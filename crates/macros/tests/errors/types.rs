@@ -30,6 +30,12 @@ evt! {
     script truncated() {
         let mut steps = 1;
         Set(steps, Float(2.5));
+        Add(steps, Float(2.5));
+    }
+
+    script operators(speed: f32) {
+        turn(1 << speed, !speed);
+        wait(1.secs() * 2.ticks());
     }
 }
 

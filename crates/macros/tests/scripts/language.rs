@@ -1,6 +1,6 @@
 //! Expressions and statements mean what they do in Rust.
 
-use diorama_evt::{Local, Shared, Value};
+use diorama_evt::{Local, Shared, Ticks, Value};
 use diorama_macros::{evt, native};
 use zerocopy::{FromBytes, IntoBytes, TryFromBytes};
 
@@ -23,6 +23,52 @@ fn arithmetic_follows_rust() {
         (x * 4.0 - 0.5) as i32, (-x / 0.5) as i32, (x % 1.0 * 10.0) as i32,
         (a as f32 / x + x) as i32, (x * 1e30) as i32,
     );
+}
+
+#[test]
+fn shifts_and_not_follow_rust() {
+    agree!(a = 17, b = -50, t = true;
+        a << 2, b >> 3, a << 31, 1 << (a - 14), !a, !b & 0xFF, !!a, !t as i32, !(a > b) as i32,
+        (a << 1 > b >> 1) as i32, !i32::MAX,
+    );
+    evt! {
+        script main() {
+            let mut bits = 1 << 2 + 1 | 1;
+            bits <<= 4;
+            bits >>= 1;
+            log(bits);
+            log_bool(!log_bool(false));
+            log(1 << bits);
+        }
+    }
+    let stage = play(&main);
+    assert_eq!(stage.trace, [(1, 72), (1, 0), (1, 1)]);
+    assert_eq!(cause(&stage), "a shift is by 0 to 31 bits, not 72");
+}
+
+#[test]
+fn durations_add_and_subtract_and_a_negative_one_cannot_be_used() {
+    const PAUSE: Ticks = Ticks(4);
+    #[native]
+    fn take(_: &Stage, _time: Ticks) {}
+    evt! {
+        script main() {
+            let mut time = PAUSE + PAUSE - 1.ticks();
+            time += 0.1.secs();
+            wait(time);
+            take(time - PAUSE);
+            log((PAUSE - time) as i32);
+            log_bool(PAUSE - time < 0.ticks());
+        }
+        script waits() { wait(1.ticks() - PAUSE); }
+        script lerps() { lerp _ in 0.0..1.0 over 1.ticks() - PAUSE {} }
+        script passes() { take(Ticks::MAX + 1.ticks()); }
+    }
+    assert_eq!(trace(&main), [(11, -6), (11, 1)]);
+    for script in [&waits, &lerps] {
+        assert_eq!(cause(&play(script)), "a duration is negative or too long");
+    }
+    assert_eq!(cause(&play(&passes)), "a native cannot take this value");
 }
 
 #[test]

@@ -221,7 +221,7 @@ impl Generator {
             (_, [to, value]) => {
                 let op = op_named(name.trim_end_matches("Const"))
                     .ok_or_else(|| Error::new(span, "this command cannot be here"))?;
-                let b = self.read(value, kind)?;
+                let b = self.read_for(to, value, kind)?;
                 let a = self.read_to_register(to, kind)?;
                 let d = self.temporary(span)?;
                 self.compute(op, d, a, b);

@@ -181,6 +181,21 @@ impl Generator {
         Ok(Operand::Register(register))
     }
 
+    /// The second operand of arithmetic on `to`. Only a classic variable drops a fraction unasked.
+    pub(super) fn read_for(
+        &mut self,
+        to: &Expression,
+        operand: &Expression,
+        kind: Kind,
+    ) -> Result<Operand> {
+        if kind == Kind::Float || !self.is_typed_place(to) || variable(operand)?.is_some() {
+            return self.read(operand, kind);
+        }
+        let (value, found) = self.classic_argument_as_is(operand)?;
+        self.require(quote!(i32), found);
+        Ok(value)
+    }
+
     pub(super) fn read_to_register(
         &mut self,
         operand: &Expression,

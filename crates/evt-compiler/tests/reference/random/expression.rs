@@ -46,7 +46,9 @@ impl Writer {
     }
 
     pub(super) fn operator(&mut self, of: Type) -> &'static str {
-        if of == Bool || of == Int && self.one_in(3) {
+        if of == Int && self.one_in(12) {
+            self.pick(&["<<", ">>"])
+        } else if of == Bool || of == Int && self.one_in(3) {
             self.pick(&BITWISE)
         } else {
             self.pick(&ARITHMETIC)
@@ -84,7 +86,11 @@ impl Writer {
         match (of, self.rng.usize(..14)) {
             (_, 0 | 1) => shown(of, self.expression(of, less)),
             (_, 2) => Expression::Prefix(
-                if of == Bool { "!" } else { "-" },
+                if of == Bool || of == Int && self.rng.bool() {
+                    "!"
+                } else {
+                    "-"
+                },
                 self.expression(of, less).into(),
             ),
             (_, 3) if let Some((call, _)) = self.call(less, |results| results == [of]) => call,
@@ -144,6 +150,13 @@ impl Writer {
     }
 
     pub(super) fn duration(&mut self) -> Expression {
+        if self.one_in(5) {
+            return binary(
+                self.pick(&["+", "+", "-"]),
+                self.duration(),
+                self.duration(),
+            );
+        }
         let unit = self.pick(&["ticks", "secs"]);
         let (count, unit) = match self.rng.usize(..8) {
             0 => (binary("%", self.expression(Int, 1), int(3)), unit),

@@ -4,6 +4,7 @@ mod expression;
 
 use fastrand::Rng;
 
+use crate::declared::{self, Holds};
 use crate::tree::Type::{Bool, Float, Int};
 use crate::tree::{Body, Expression, Name, Pattern, Script, Statement, Type, Value};
 
@@ -35,6 +36,8 @@ struct Writer {
     /// A script calls only earlier ones.
     scripts: Vec<Script>,
     at: Context,
+    /// The variables and tables of this program. They are few, so that what is stored is read.
+    declared: Vec<Local>,
 }
 
 pub fn program(seed: u64) -> Vec<Script> {
@@ -42,7 +45,18 @@ pub fn program(seed: u64) -> Vec<Script> {
         rng: Rng::with_seed(seed),
         scripts: Vec::new(),
         at: Context::default(),
+        declared: Vec::new(),
     };
+    writer.declared = writer.several(0..9, |this| {
+        let index = this.rng.usize(..declared::ALL.len());
+        let it = &declared::ALL[index];
+        Local {
+            name: declared::FIRST + index,
+            of: it.of,
+            len: it.len,
+            mutable: !matches!(it.holds, Holds::Constant(_)),
+        }
+    });
     for [parameters, results] in [[6, 5], [6, 2], [1, 1]] {
         let (parameters, results) = (writer.types(parameters), writer.types(results));
         let local = |(name, &of)| Local {
@@ -65,6 +79,9 @@ pub fn program(seed: u64) -> Vec<Script> {
             body,
         });
     }
+    // However the program ends, its variables are seen.
+    let last = Statement::Finally(show(writer.declared));
+    writer.scripts[2].body.insert(0, last);
     writer.scripts
 }
 
@@ -78,6 +95,19 @@ fn binary(operator: &'static str, left: Expression, right: Expression) -> Expres
 
 fn shown(of: Type, value: Expression) -> Expression {
     Expression::Native(["int", "float", "truth"][of as usize], vec![value])
+}
+
+/// Statements that show each of `locals`.
+fn show(locals: Vec<Local>) -> Body {
+    let items = |Local { name, of, len, .. }| {
+        let item = move |index| {
+            len.map_or(Expression::Local(name), |_| {
+                Expression::Item(name, int(index as i32).into())
+            })
+        };
+        (0..len.unwrap_or(1)).map(move |index| Statement::Effect(shown(of, item(index))))
+    };
+    locals.into_iter().flat_map(items).collect()
 }
 
 impl Writer {
@@ -119,7 +149,12 @@ impl Writer {
     }
 
     fn local(&mut self, wanted: impl Fn(&Local) -> bool) -> Option<Local> {
-        let found: Vec<_> = self.visible().into_iter().filter(wanted).collect();
+        let found: Vec<_> = self
+            .visible()
+            .into_iter()
+            .chain(self.declared.iter().copied())
+            .filter(wanted)
+            .collect();
         self.rng.choice(found)
     }
 
@@ -136,15 +171,7 @@ impl Writer {
 
     /// Statements that show every local.
     fn show_locals(&self) -> Body {
-        let items = |Local { name, of, len, .. }| {
-            let item = move |index| {
-                len.map_or(Expression::Local(name), |_| {
-                    Expression::Item(name, int(index as i32).into())
-                })
-            };
-            (0..len.unwrap_or(1)).map(move |index| Statement::Effect(shown(of, item(index))))
-        };
-        self.visible().into_iter().flat_map(items).collect()
+        show(self.visible())
     }
 
     /// The body of a script or a thread.
