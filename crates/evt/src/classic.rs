@@ -1,23 +1,12 @@
 //! The variables of the classic commands, which are numbered and hold an integer or a float.
 
+mod memory;
+
 use core::hash::{Hash, Hasher};
-use core::ops::Range;
 
-use heapless::Vec;
-
+use crate::Keeping;
 use crate::bytecode::{Place, frame};
-use crate::script::{Item, Link, Program};
-use crate::thread::Registers;
-use crate::{Cause, Data, Keeping, List, Overlays, Resident};
-
-/// Words that all of a machine's classic arrays share.
-pub(crate) const CELLS: usize = 1024;
-/// Arrays and scripts that a machine's classic commands can point to.
-pub(crate) const POINTERS: usize = 256;
-/// The first pointer's value. It is far from any number that a script would hold by chance.
-const FIRST_POINTER: u32 = 0x8000_0000;
-/// How far apart pointers are. Adding four to one moves it a word along its array.
-const SPACING: u32 = 1 << 16;
+pub(crate) use memory::{CELLS, Memory, POINTERS};
 
 /// An integer or a float, and which.
 #[derive(Clone, Copy, Hash)]
@@ -86,6 +75,11 @@ impl Numbered {
         maps: [MapFrame([0; _]); 2],
     };
 
+    /// Every word that is wide enough for a pointer.
+    pub fn words(&self) -> impl Iterator<Item = u32> {
+        self.maps.iter().flat_map(|frame| frame.0)
+    }
+
     pub fn clear(&mut self, keeping: Keeping) {
         match keeping {
             Keeping::Game => self.game = Self::ZEROED.game,
@@ -142,163 +136,5 @@ impl<'a> Slot<'a> {
             Self::WordBit(word, bit) => *word = with_bit(*word, bit, value.is_set()),
             Self::ByteBit(byte, bit) => *byte = with_bit((*byte).into(), bit, value.is_set()) as u8,
         }
-    }
-}
-
-enum Pointer<H: 'static> {
-    Script(Resident<Program<H>>),
-    /// Its cells, and the data that they began as.
-    Array(Range<u16>, Option<Resident<Data<H>>>),
-}
-
-/// What a machine's classic commands point to. It all lasts until the machine is cleared.
-pub(crate) struct Memory<H: 'static> {
-    pointers: Vec<Pointer<H>, POINTERS>,
-    cells: Vec<Cell, CELLS>,
-}
-
-impl<H> Memory<H> {
-    pub const fn new() -> Self {
-        Self {
-            pointers: Vec::new(),
-            cells: Vec::new(),
-        }
-    }
-
-    pub fn clear(&mut self) {
-        self.pointers.clear();
-        self.cells.clear();
-    }
-
-    /// The variable that an instruction's `n` names.
-    pub fn slot<'a>(
-        &'a mut self,
-        n: u16,
-        registers: &'a mut Registers,
-        numbered: &'a mut Numbered,
-        list: List,
-    ) -> Result<Slot<'a>, Cause> {
-        let (kind, index) = Place::decode(n).ok_or(Cause::Corrupt)?;
-        let (own, map) = (&mut registers.0, &mut numbered.maps[list as usize].0);
-        let at = usize::from(index);
-        Ok(match kind {
-            Place::LocalVar => Slot::variable(own, index),
-            Place::LocalFlag => Slot::flag(own, index),
-            Place::MapVar => Slot::variable(map, index),
-            Place::MapFlag => Slot::flag(map, index),
-            Place::AreaByte => Slot::Byte(&mut numbered.area.0[at]),
-            Place::AreaFlag => Slot::ByteBit(&mut numbered.area.1[at / 8], index % 8),
-            Place::GameByte => Slot::Byte(&mut numbered.game.0[at]),
-            Place::GameFlag => Slot::ByteBit(&mut numbered.game.1[at / 8], index % 8),
-            Place::ArrayVar => Slot::Cell(self.cell(own[usize::from(frame::ARRAY)], index.into())?),
-            Place::Buffer => Slot::Cell(self.cell(own[usize::from(frame::BUFFER)], own[at])?),
-            Place::ArrayFlag => {
-                let cell = self.cell(own[usize::from(frame::FLAG_ARRAY)], (index / 32).into())?;
-                *cell = Cell::integer(cell.as_integer());
-                Slot::WordBit(&mut cell.word, index % 32)
-            }
-        })
-    }
-
-    /// The script that `pointer` points to.
-    pub fn script(&self, pointer: u32) -> Result<Resident<Program<H>>, Cause> {
-        match self.pointer(pointer) {
-            Some((Pointer::Script(script), 0)) => Ok(*script),
-            _ => Err(Cause::NotAScript),
-        }
-    }
-
-    /// A pointer to `len` new zeros.
-    pub fn allocate(&mut self, len: u32) -> Result<u32, Cause> {
-        self.add_array(len as usize, None)
-    }
-
-    /// The pointer to what `referrer` links to. Data is copied when it is first pointed to.
-    pub fn address(
-        &mut self,
-        link: Link<H>,
-        referrer: Resident<Program<H>>,
-        overlays: &Overlays,
-    ) -> Result<u32, Cause> {
-        let mut unfilled = self.pointers.len();
-        let pointer = self.intern(link, referrer)?;
-        // Data may point to more data, which joins the end of the table.
-        while let Some(entry) = self.pointers.get(unfilled) {
-            unfilled += 1;
-            let Pointer::Array(cells, Some(data)) = entry else {
-                continue;
-            };
-            let items = data.get(overlays).ok_or(Cause::OverlayGone)?.0;
-            for (at, item) in cells.clone().zip(items) {
-                self.cells[usize::from(at)] = match *item {
-                    Item::Number { word, is_float } => Cell { word, is_float },
-                    Item::Link(link) => Cell::integer(self.intern(link, referrer)?),
-                };
-            }
-        }
-        Ok(pointer)
-    }
-
-    fn intern(&mut self, link: Link<H>, referrer: Resident<Program<H>>) -> Result<u32, Cause> {
-        let link = link.resolved();
-        let known = self
-            .pointers
-            .iter()
-            .position(|pointer| match (pointer, link) {
-                (Pointer::Script(known), Link::Script(script)) => *known == referrer.beside(script),
-                (Pointer::Array(_, known), Link::Data(data)) => {
-                    *known == Some(referrer.beside(data))
-                }
-                _ => false,
-            });
-        match (known, link) {
-            (Some(index), _) => Ok(FIRST_POINTER + index as u32 * SPACING),
-            (_, Link::Script(script)) => self.add(Pointer::Script(referrer.beside(script))),
-            (_, Link::Data(data)) => self.add_array(data.0.len(), Some(referrer.beside(data))),
-            _ => Err(Cause::Corrupt),
-        }
-    }
-
-    fn add_array(&mut self, len: usize, data: Option<Resident<Data<H>>>) -> Result<u32, Cause> {
-        let start = self.cells.len();
-        self.cells
-            .resize(start.saturating_add(len), Cell::integer(0))
-            .map_err(|_| Cause::ArraysFull)?;
-        self.add(Pointer::Array(start as u16..self.cells.len() as u16, data))
-    }
-
-    fn add(&mut self, pointer: Pointer<H>) -> Result<u32, Cause> {
-        self.pointers
-            .push(pointer)
-            .map_err(|_| Cause::PointersFull)?;
-        Ok(FIRST_POINTER + (self.pointers.len() as u32 - 1) * SPACING)
-    }
-
-    /// What `pointer` points into, and how many words along.
-    fn pointer(&self, pointer: u32) -> Option<(&Pointer<H>, i32)> {
-        let bytes = pointer as i16;
-        let first = pointer.wrapping_sub(bytes as u32);
-        let index = first.wrapping_sub(FIRST_POINTER) / SPACING;
-        let found = self.pointers.get(index as usize).filter(|_| bytes % 4 == 0);
-        Some((found?, i32::from(bytes / 4)))
-    }
-
-    fn cell(&mut self, array: u32, index: u32) -> Result<&mut Cell, Cause> {
-        let Some((Pointer::Array(cells, _), along)) = self.pointer(array) else {
-            return Err(Cause::NotAnArray);
-        };
-        let index = index.wrapping_add_signed(along);
-        let outside = Cause::OutOfBounds {
-            index: index as i32,
-            len: cells.len() as u16,
-        };
-        let at = cells.clone().nth(index as usize).ok_or(outside)?;
-        Ok(&mut self.cells[usize::from(at)])
-    }
-}
-
-impl<H> Hash for Memory<H> {
-    fn hash<S: Hasher>(&self, state: &mut S) {
-        (self.pointers.len(), &*self.cells).hash(state);
     }
 }

@@ -54,9 +54,9 @@ pub enum Cause {
     NotAnArray,
     #[error("the value is not a script")]
     NotAScript,
-    #[error("classic arrays have {CELLS} words in all, and last until the map is left")]
+    #[error("classic arrays and data have {CELLS} words in all, and those in use leave no room")]
     ArraysFull,
-    #[error("classic commands can point to {POINTERS} arrays and scripts in one visit to a map")]
+    #[error("classic commands can point to {POINTERS} arrays and scripts at once")]
     PointersFull,
     #[error("the script that it awaited was stopped before it gave a result")]
     NoResult,

@@ -5,7 +5,7 @@ use core::hint::cold_path;
 use heapless::Vec;
 
 use super::{MAX_SCRIPTS, Machine, NOBODY, ScriptId, Start, USUAL_RATE, status};
-use crate::bytecode::frame;
+use crate::bytecode::{VARIABLE_BITS, frame};
 use crate::script::Program;
 use crate::thread::{Thread, Tie};
 use crate::{
@@ -194,7 +194,7 @@ impl<H: Host> Machine<H> {
         }
     }
 
-    /// Reports a fault and ends the script, which therefore does not carry on.
+    /// Reports a fault and ends the script, unless making room lets it carry on.
     #[cold]
     #[inline(never)]
     pub(super) fn fail(
@@ -204,8 +204,24 @@ impl<H: Host> Machine<H> {
         host: &mut H,
         overlays: &Overlays,
     ) -> bool {
+        if matches!(cause, Cause::ArraysFull | Cause::PointersFull) && self.reclaim(host) {
+            // The instructions that allocate are one word each, and change nothing if they fail.
+            self.threads[slot].position -= 1;
+            return true;
+        }
         self.report(slot, cause, host);
         self.finish(slot, host, overlays)
+    }
+
+    /// Frees the classic arrays that no script or variable leads to, and says whether there was one.
+    fn reclaim(&mut self, host: &mut H) -> bool {
+        let variables = &*host.variables();
+        let declared = (0..1 << VARIABLE_BITS).map(|index| variables.load(index));
+        let held = (self.threads.iter().zip(&self.statuses))
+            .filter(|&(_, &status)| status != status::FREE)
+            .flat_map(|(thread, _)| thread.registers.0.iter().chain(&thread.state).copied());
+        let roots = held.chain(declared).chain(variables.numbered.words());
+        self.workspace.memory.reclaim(roots)
     }
 
     /// The same, for the cause that the interpreter has left.

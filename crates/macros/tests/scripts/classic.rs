@@ -136,6 +136,76 @@ fn blocks_of_both_kinds_nest() {
 }
 
 #[test]
+fn a_declared_variable_keeps_an_array() {
+    evt! {
+        script make() { MallocArray(1, map::COUNT); Set(ArrayVar(0), 7); }
+        script main() {
+            make().await;
+            Loop(9); MallocArray(300, LVar0); EndLoop;
+            UseArray(map::COUNT);
+            Call(log, ArrayVar(0));
+        }
+    }
+    assert_eq!(results(&main).0, [7]);
+}
+
+#[test]
+fn commands_of_later_systems_call_the_natives_of_their_names() {
+    #[native]
+    fn bind_padlock(
+        stage: &mut Stage,
+        _: ScriptHandle<Stage>,
+        kind: i32,
+        on: i32,
+        items: [i32; 2],
+        hint: i32,
+        prompt: bool,
+    ) {
+        stage
+            .notes
+            .push(format!("padlock {kind} {on} {items:?} {hint} {prompt}"));
+    }
+    #[native]
+    fn play_effect(stage: &mut Stage, effect: i32, x: f32) -> i32 {
+        stage.notes.push(format!("effect {effect} {x:?}"));
+        5
+    }
+    #[native]
+    fn exec_on_actor(stage: &mut Stage, actor: i32, name: &str) {
+        stage.notes.push(format!("{name} on {actor}"));
+    }
+    #[native]
+    fn exec_wait_on_actor(stage: &mut Stage, actor: i32, name: &str) -> Status {
+        if stage.tick < 4 {
+            return Status::Block;
+        }
+        exec_on_actor(stage, actor, name);
+        Status::Done(())
+    }
+    evt! {
+        script main() {
+            Set(LVar0, 3);
+            BindPadlock(main, 256, LVar0, [STEP, 9], 0, 1);
+            PlayEffect(2, LVar0, >LVarF);
+            ExecOnActor(LVarF, "hop");
+            ExecWaitOnActor(6, "bow");
+            Call(log, LVarF);
+        }
+    }
+    let stage = play(&main);
+    assert_eq!(
+        stage.notes,
+        [
+            "padlock 256 3 [4, 9] 0 true",
+            "effect 2 3.0",
+            "hop on 5",
+            "bow on 6"
+        ]
+    );
+    assert_eq!(stage.trace, [(4, 5)]);
+}
+
+#[test]
 fn a_spawned_classic_script_starts_with_zeros() {
     evt! {
         script show() { Call(log, LVar0); }

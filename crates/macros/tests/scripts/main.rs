@@ -3,6 +3,7 @@
 extern crate self as diorama;
 pub use diorama_evt as evt;
 
+mod arrays;
 mod classic;
 mod control;
 mod data;
