@@ -1,5 +1,7 @@
 //! Draws the engine's pictures: the CPU writes one list while the RSP and the RDP run another.
 
+use core::fmt::Write;
+
 use diorama_engine::draw::DrawList;
 pub use diorama_render::{Assets, Error};
 use diorama_render::{List, Target, render};
@@ -8,6 +10,7 @@ use zerocopy::FromBytes;
 
 use crate::dma::{self, Buffer, Shared};
 use crate::rsp::{self, Task};
+use crate::screen::Screen;
 use crate::{harness, interrupt, video};
 
 const LIST_BYTES: usize = 32 * 1024;
@@ -34,7 +37,7 @@ impl Graphics {
         self.frame.is_some() && rsp::pending() < rsp::CAPACITY
     }
 
-    /// Starts to draw `picture`, which is shown when it is done.
+    /// Starts to draw `picture`, which is shown when it is done. With a notice, this waits for that.
     ///
     /// The assets came by DMA, so RDRAM has them. Keep them until [`wait_idle`](Self::wait_idle).
     pub fn draw(&mut self, picture: &DrawList, assets: Assets) -> Result<(), Error> {
@@ -58,14 +61,22 @@ impl Graphics {
         let len = list.finish()?;
 
         let list = buffer.share_first(len);
+        let mut frame = Some(frame);
         let task = Task {
             list: list.physical(),
-            frame: Some(frame),
+            frame: frame.take_if(|_| picture.notice.is_none()),
             publish: harness::attached(),
         };
         // SAFETY: the renderer draws only to `target`, and `lists` keeps the list for long enough.
         unsafe { rsp::submit(task) };
         self.lists.extend([list]);
+        if let Some((mut frame, notice)) = frame.zip(picture.notice.as_deref()) {
+            // The CPU may write to the frame only once the RDP has finished with it.
+            self.wait_idle();
+            // A report that is longer than the screen is whole in the log.
+            let _ = Screen::panel(frame.pixels(), "A script has stopped.\n").write_str(notice);
+            frame.present();
+        }
         Ok(())
     }
 

@@ -44,6 +44,8 @@ pub mod play;
 mod reset;
 #[cfg(target_arch = "mips64")]
 pub mod rsp;
+#[cfg(target_arch = "mips64")]
+mod screen;
 #[cfg(not(target_arch = "mips64"))]
 pub mod sim;
 #[cfg(target_arch = "mips64")]

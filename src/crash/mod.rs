@@ -1,17 +1,15 @@
 //! The end of a program that cannot go on: the same report in the log and on the screen.
 
 mod exception;
-mod screen;
 
 use core::fmt::{self, Write};
 use core::mem::ManuallyDrop;
 use core::panic::PanicInfo;
 
-use screen::Screen;
-
 use crate::exception::Context;
 use crate::harness::{self, Kind};
 use crate::interrupt::Counter;
+use crate::screen::Screen;
 use crate::{cpu, log, reset, video};
 
 static CRASHES: Counter = Counter::new();
@@ -27,7 +25,7 @@ pub fn fault(report: fmt::Arguments<'_>) -> ! {
         // SAFETY: interrupts are off, the RSP has stopped, and this never returns.
         let mut frame = ManuallyDrop::new(unsafe { video::seize() });
         // A report that is longer than the screen is whole in the log.
-        let _ = Screen::clear(frame.pixels()).write_fmt(report);
+        let _ = Screen::page(frame.pixels(), "The game has stopped.\n\n").write_fmt(report);
         harness::publish_rdram(Kind::Picture, frame.physical(), size_of::<video::Pixels>());
     }
     log::line(format_args!("diorama: halted"));

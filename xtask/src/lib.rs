@@ -5,6 +5,7 @@ mod cli;
 pub mod console;
 pub mod emulator;
 pub mod evt;
+mod faults;
 pub mod game;
 pub mod import;
 pub mod input;

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
 use crate::console::Profile;
 use crate::emulator::{self, Launch, Plan, Region, Session};
@@ -22,7 +22,7 @@ pub struct Args {
     /// The kind of console
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     region: Region,
-    /// Plays without a window, and fails on a crash, a hang or any warning
+    /// Plays without a window, and fails on a crash, a script's fault, a hang or any warning
     #[arg(long)]
     headless: bool,
     #[command(flatten)]
@@ -111,15 +111,17 @@ impl Unattended {
             output::write_picture(file, picture)?;
             writeln!(out, "The picture is {}", file.display())?;
         }
-        outcome.check()?;
-        let state = outcome
-            .report
-            .context("the game finished without a report")?;
+        let verdict = outcome.check();
+        let Some(state) = outcome.report else {
+            verdict?;
+            bail!("the game finished without a report");
+        };
         let report = game.report(&state, outcome.log)?;
         if let Some(file) = &self.report {
             report.write(file)?;
         }
-        Ok(writeln!(out, "{report}")?)
+        writeln!(out, "{report}")?;
+        verdict
     }
 }
 

@@ -277,6 +277,14 @@ fn a_map_is_added_with_two_files_and_its_mistakes_are_explained() {
 
     main("show_model(crate::maps::village_green::model::SAILS, false);");
     game.fails(&run, &["old_mill.rs:3", "cannot use", "does not compile"]);
+    main("PlayEffect(1, 2);");
+    game.fails(
+        &run,
+        &[
+            "old_mill.rs:3",
+            "the engine has no items, effects or actors, so it lacks `",
+        ],
+    );
     main("set_camera(0.0, 15.0, 0.0);");
     game.fails(
         &run,
@@ -318,15 +326,30 @@ fn build_writes_a_rom_and_says_what_it_takes() {
 fn a_fault_on_the_console_is_the_one_that_sim_gives() {
     let game = Copy::new();
     game.edit("src/maps/woods_path.rs", "wave(6.0, 2.0)", "wave(6.0, 0.0)");
-    let start = ["--frames", "60", "--map", "woods_path"];
+    let [report, shot] = ["report", "shot.png"].map(|name| game.path(name).display().to_string());
+    let start = ["--frames", "60", "--map", "woods_path", "--report", &report];
     let parts = [
-        "map `woods_path`",
+        "a fault stopped a script:\nmap `woods_path`",
         "woods_path.rs:",
         "script `main`: the result is not a finite `f32`",
         "started at ",
     ];
-    game.fails(&[&["sim"], &start[..]].concat(), &parts);
-    game.fails(&[&["run", "--headless"], &start[..]].concat(), &parts);
+    let commands = [&["sim"][..], &["run", "--headless", "--shot", &shot]];
+    let [host, console] = commands.map(|command| {
+        game.fails(&[command, &start].concat(), &parts);
+        let found: Report = serde_json::from_slice(&fs::read(&report).unwrap()).unwrap();
+        game.remove("report");
+        (found.ticks, found.mode, found.state_hash)
+    });
+    assert_eq!((host.0, &*host.1), (60, "WORLD"));
+    assert_eq!(host, console);
+
+    // The text has this copy's path, so only the panel is judged: blue, and over a lit map.
+    let picture = image::open(shot).unwrap().to_rgb8();
+    let [panel, map] = [(17, 17), (8, 17)].map(|(x, y)| picture.get_pixel(x, y).0);
+    assert_eq!(panel, [16, 16, 57]);
+    assert!(map[0] > 64, "{map:?}");
+    assert!(picture.pixels().filter(|pixel| pixel.0 == [255; 3]).count() > 1000);
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! What the engine wants on the screen. The renderer makes a picture of it.
 
 use glam::{Affine3A, Vec3};
-use heapless::Vec;
+use heapless::{String, Vec};
 
 /// Most models of a map.
 pub const MAX_MODELS: usize = 256;
 /// Most sprites in one picture.
 pub const MAX_SPRITES: usize = 64;
+
+/// Most bytes of a [notice](DrawList::notice).
+pub const NOTICE_BYTES: usize = 1200;
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];
@@ -25,6 +28,8 @@ pub struct DrawList {
     pub sprites: Vec<Sprite, MAX_SPRITES>,
     /// How far the picture has faded to black: 0 not at all, 255 wholly.
     pub fade: u8,
+    /// The report of a script's fault, to show over all else.
+    pub notice: Option<String<NOTICE_BYTES>>,
 }
 
 /// The camera and the air that it looks through.

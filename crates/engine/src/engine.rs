@@ -70,7 +70,7 @@ pub struct LoadedMap<'a> {
 pub struct Requests<'a> {
     /// A map to load. The engine has let go of the last one, so its memory can be overwritten.
     pub load: Option<Map>,
-    /// Lines for the log.
+    /// Lines for the log. Those that report a fault begin with [`FAULT_PREFIX`](crate::FAULT_PREFIX).
     pub log: &'a str,
 }
 
@@ -106,24 +106,26 @@ impl Engine {
         !matches!(self.phase, Phase::Boot | Phase::Load { ticks_left: 1.. })
     }
 
-    /// Plays a sixtieth of a second. After a fault, every tick gives that fault.
+    /// Plays a sixtieth of a second. A script's fault goes to the log; after one that stops the
+    /// game, every tick gives that fault.
     ///
     /// A map that comes before the engine [needs](Self::needs_map) it changes nothing.
     pub fn tick(&mut self, pad: Pad, map: Option<&LoadedMap>) -> Result<Requests<'_>, &Fault> {
         let mut load = None;
         if self.world.fault.is_none() {
             self.ticks = self.ticks.wrapping_add(1);
-            self.world.log.clear();
+            self.world.log.begin_tick();
             match self.advance(pad, map) {
                 Ok(request) => load = request,
                 Err(mistake) => self.world.fail(mistake),
             }
+            self.world.log.end_tick();
         }
         match &self.world.fault {
             Some(fault) => Err(fault),
             None => Ok(Requests {
                 load,
-                log: &self.world.log,
+                log: self.world.log.text(),
             }),
         }
     }
@@ -134,6 +136,7 @@ impl Engine {
         list.poses.clear();
         list.sprites.clear();
         list.fade = self.fade;
+        list.notice = self.world.log.notice();
         if self.fade < u8::MAX {
             self.world.draw(blend, list);
         }
@@ -238,10 +241,10 @@ impl Engine {
         let in_control = self.phase == Phase::World;
         world.begin_tick();
         if in_control && world.exit_walk.is_over() {
-            world.triggers.test(layout, &world.player);
+            world.test_triggers(layout, pad);
             world.take_exit(layout)?;
             if let Err(error) = world.triggers.serve(scripts, overlays) {
-                world.fail(format_args!("a trigger cannot start its script: {error}"));
+                world.complain(format_args!("a trigger cannot start its script: {error}"));
             }
         }
         scripts.tick(world, overlays);

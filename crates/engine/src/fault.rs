@@ -8,7 +8,7 @@ use thiserror::Error;
 
 use crate::engine::SET_UP_SECONDS;
 
-/// Why the engine has stopped.
+/// Why the engine, or one script, has stopped.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[error("map `{map}`: {cause}")]
 pub struct Fault {
@@ -48,7 +48,7 @@ pub enum Mistake {
     NotLoaded,
 }
 
-/// Why a native would not do what a script asked. It stops the game, with the script's line.
+/// Why a native would not do what a script asked. It stops the script, and is reported with its line.
 #[derive(Clone, Debug, PartialEq, Error)]
 pub enum Refusal {
     /// A fixed table has no room.
@@ -80,8 +80,13 @@ pub enum Refusal {
         index: u16,
     },
     /// The engine has no such kind of trigger.
-    #[error("there is no kind of trigger {0:#X}; use `TRIGGER_FLOOR_ABOVE`")]
+    #[error("there is no kind of trigger {0:#X}; use the `TRIGGER_` constants")]
     TriggerKind(i32),
+    /// A trigger's kind and its target do not go together.
+    #[error(
+        "a flag's trigger has no other kind but `TRIGGER_FORCE_ACTIVATE`, and its target is a `GameFlag(n)` or an `AreaFlag(n)` to match"
+    )]
+    TriggerTarget,
     /// The script has no trigger as its owner.
     #[error("no trigger started this script; use `unbind` or `delete_trigger`")]
     NoTrigger,

@@ -20,6 +20,7 @@ mod exits;
 mod fault;
 mod game;
 mod hash;
+mod log;
 mod models;
 mod motion;
 pub mod natives;
@@ -34,11 +35,12 @@ pub use diorama_evt as evt;
 pub use engine::{Engine, LoadedMap, Mode, Requests};
 pub use fault::{Fault, Refusal};
 pub use game::{Collider, Destination, Entry, Game, Map, MapCode, Model, PlayerSprite};
+pub use log::FAULT_PREFIX;
 pub use models::Axis;
 pub use pad::{Buttons, Pad};
 pub use player::{Action, Player};
 pub use report::Report;
-pub use triggers::Trigger;
+pub use triggers::{Contact, Trigger};
 pub use world::World;
 
 /// Ticks in a second, on every console.
@@ -53,6 +55,6 @@ pub mod prelude {
     pub use crate::evt::{ScriptId, Status, Ticks, variables};
     pub use crate::natives::*;
     pub use crate::{
-        Action, Axis, Collider, Destination, Entry, Model, Refusal, Rgb, Trigger, World,
+        Action, Axis, Collider, Contact, Destination, Entry, Model, Refusal, Rgb, Trigger, World,
     };
 }

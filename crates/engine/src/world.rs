@@ -1,11 +1,11 @@
 //! The loaded map and all that is in it.
 
-use core::fmt::{Display, Write};
+use core::fmt::Display;
 use core::hash::{Hash, Hasher};
 
 use diorama_formats::layout::Layout;
 use glam::{Vec2, Vec3};
-use heapless::{String, Vec};
+use heapless::Vec;
 
 use crate::atmosphere::Atmosphere;
 use crate::camera::{Camera, FIELD_OF_VIEW};
@@ -13,13 +13,12 @@ use crate::draw::{DrawList, View};
 use crate::evt::{self, Cause, Keeping, MAX_SCRIPTS, ScriptId, Stored, Value, Variable, Variables};
 use crate::exits::{Journey, Walk, place_of};
 use crate::fault::Mistake;
+use crate::log::Log;
 use crate::models::Models;
 use crate::player::Intent;
-use crate::triggers::Triggers;
+use crate::triggers::{Scene, Triggers};
 use crate::{Buttons, Destination, Fault, Game, Pad, Player, Refusal, TICK_RATE};
 
-/// Most bytes that scripts can log in one tick.
-const LOG_BYTES: usize = 1024;
 /// How far under a map's lowest collider the player has fallen out of it.
 const ABYSS: f32 = 160.0;
 
@@ -46,8 +45,8 @@ pub struct World {
     pub(crate) triggers: Triggers,
     pub(crate) atmosphere: Atmosphere,
     variables: Variables,
-    /// This tick's lines.
-    pub(crate) log: String<LOG_BYTES>,
+    pub(crate) log: Log,
+    /// What has stopped the game.
     pub(crate) fault: Option<Fault>,
 }
 
@@ -87,11 +86,7 @@ impl World {
 
     /// Adds a line to the log.
     pub fn log(&mut self, line: impl Display) -> Result<(), Refusal> {
-        writeln!(self.log, "{line}").map_err(|_| Refusal::Full {
-            table: "bytes of log",
-            size: LOG_BYTES,
-            advice: "log less in one tick",
-        })
+        self.log.line(line)
     }
 
     /// An empty world, which waits for `start` to load.
@@ -112,16 +107,24 @@ impl World {
             triggers: Triggers::default(),
             atmosphere: Atmosphere::default(),
             variables: Variables::new(),
-            log: String::new(),
+            log: Log::default(),
             fault: None,
         }
     }
 
-    /// Stops the game. The first cause is the one that is kept.
-    pub(crate) fn fail(&mut self, cause: impl Display) {
+    /// Stops the game.
+    pub(crate) fn fail(&mut self, mistake: Mistake) {
+        self.fault = Some(self.fault_here(mistake));
+    }
+
+    /// Logs and shows what has gone wrong with a script. The game carries on.
+    pub(crate) fn complain(&mut self, cause: impl Display) {
+        self.log.fault(self.fault_here(cause));
+    }
+
+    fn fault_here(&self, cause: impl Display) -> Fault {
         let map = self.game.maps.get(usize::from(self.arrival.to.map().0));
-        self.fault
-            .get_or_insert_with(|| Fault::new(map.unwrap_or(&"?"), cause));
+        Fault::new(map.unwrap_or(&"?"), cause)
     }
 
     /// Makes the departure the arrival, and forgets the area's variables if it leads to another.
@@ -158,7 +161,7 @@ impl World {
     pub(crate) fn arrive(&mut self, layout: &Layout) -> Result<(), Mistake> {
         let entry = self.arrival.to.entry();
         let (point, inward) = place_of(layout, entry)?;
-        self.triggers.test(layout, &self.player);
+        self.test_triggers(layout, Pad::default());
         if self.triggers.exits().any(|(_, holds)| holds) {
             let [x, y, z] = point.as_ivec3().to_array();
             return Err(Mistake::EntryOverExit(x, y, z));
@@ -169,6 +172,20 @@ impl World {
             self.exit_walk = Walk::into(layout, self.arrival, &mut self.player)?;
         }
         Ok(())
+    }
+
+    /// Finds which triggers hold. A press of A that one of them takes is not a jump.
+    pub(crate) fn test_triggers(&mut self, layout: &Layout, pad: Pad) {
+        let scene = Scene {
+            layout,
+            player: &self.player,
+            variables: &self.variables,
+            is_free: self.input_locks.is_empty() && self.player.is_on_ground(),
+            presses_a: (pad.buttons - self.held).contains(Buttons::A),
+        };
+        if self.triggers.test(&scene) {
+            self.held |= Buttons::A;
+        }
     }
 
     /// Starts the walk through the first exit that holds.
@@ -232,7 +249,7 @@ impl evt::Host for World {
     const TICK_RATE: u32 = TICK_RATE;
 
     fn report(&mut self, fault: &evt::Fault<'_>) {
-        self.fail(fault);
+        self.complain(fault);
     }
 
     fn variables(&mut self) -> &mut Variables {
@@ -241,7 +258,7 @@ impl evt::Host for World {
 
     fn print(&mut self, line: core::fmt::Arguments<'_>) {
         if let Err(refusal) = self.log(line) {
-            self.fail(refusal);
+            self.complain(refusal);
         }
     }
 }

@@ -4,8 +4,8 @@ mod memory;
 
 use core::hash::{Hash, Hasher};
 
-use crate::Keeping;
 use crate::bytecode::{Place, frame};
+use crate::{Keeping, Variables};
 pub(crate) use memory::{CELLS, Memory, POINTERS};
 
 /// An integer or a float, and which.
@@ -86,6 +86,37 @@ impl Numbered {
             Keeping::Area => self.area = Self::ZEROED.area,
             Keeping::Map(list) => self.maps[list as usize].0.fill(0),
         }
+    }
+}
+
+/// A `GameFlag` or an `AreaFlag` of the classic commands, by its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SavedFlag {
+    /// `GameFlag(n)`
+    Game(u16),
+    /// `AreaFlag(n)`
+    Area(u16),
+}
+
+impl SavedFlag {
+    /// The flag that `BindTrigger` means by this target, if it means one.
+    pub fn named(target: u16) -> Option<Self> {
+        match Place::decode(target)? {
+            (Place::GameFlag, index) => Some(Self::Game(index)),
+            (Place::AreaFlag, index) => Some(Self::Area(index)),
+            _ => None,
+        }
+    }
+
+    /// Whether it exists, and is set.
+    pub fn is_set(self, variables: &Variables) -> bool {
+        let (bytes, index): (&[u8], _) = match self {
+            Self::Game(index) => (&variables.numbered.game.1, index),
+            Self::Area(index) => (&variables.numbered.area.1, index),
+        };
+        bytes
+            .get(usize::from(index / 8))
+            .is_some_and(|byte| byte >> (index % 8) & 1 != 0)
     }
 }
 

@@ -26,6 +26,7 @@ mod value;
 mod variables;
 mod words;
 
+pub use classic::SavedFlag;
 pub use easing::Easing;
 pub use fault::{Cause, Fault, Message, StartError};
 #[cfg(debug_assertions)]

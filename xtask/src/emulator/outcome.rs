@@ -44,7 +44,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Fails on a crash, a warning or a finding.
+    /// Fails on a crash, a script's fault, a warning or a finding.
     pub fn check(&self) -> Result<()> {
         let problems = self.problems();
         if !problems.is_empty() {
@@ -64,7 +64,13 @@ impl Outcome {
             .map(|report| format!("the program crashed:\n{report}"));
         let warnings = list("ares warns of what would fail on a console", &self.warnings);
         let findings = list("the RDP's commands would fail on a console", &self.findings);
-        [crash, warnings, findings].into_iter().flatten().collect()
+        let faults = crate::faults::check(&self.log)
+            .err()
+            .map(|error| error.to_string());
+        [crash, faults, warnings, findings]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     pub(super) fn is_hopeless(&self) -> bool {

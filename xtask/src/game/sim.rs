@@ -12,7 +12,7 @@ use super::launcher::HOST_PROGRAM;
 use super::{Game, Report, Start, payload};
 use crate::console::toolchain::{self, TargetDirectory};
 use crate::input::Replay;
-use crate::output;
+use crate::{faults, output};
 
 /// How many of the log's last lines come with a failure.
 const LAST_LINES: usize = 10;
@@ -50,7 +50,8 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     for line in &report.log {
         writeln!(out, "{line}")?;
     }
-    Ok(writeln!(out, "{report}")?)
+    writeln!(out, "{report}")?;
+    faults::check(&report.log)
 }
 
 impl Game {

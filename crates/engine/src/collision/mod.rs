@@ -62,6 +62,16 @@ pub struct Slide {
     pub wedged: bool,
 }
 
+/// A triangle beside a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Wall {
+    pub collider: u16,
+    /// The unit vector from the body to it.
+    pub toward: Vec2,
+    /// How far it is from the body's side.
+    pub gap: f32,
+}
+
 impl Body {
     /// Moves level, as nearly by `wish` as the walls allow. No speed is enough to pass one.
     pub fn slide(&self, layout: &Layout, feet: Vec3, wish: Vec2) -> Slide {
@@ -107,10 +117,33 @@ impl Body {
         column
     }
 
+    /// What is within `reach` of its side, solid or not.
+    pub fn walls<'a>(
+        self,
+        layout: &Layout<'a>,
+        feet: Vec3,
+        reach: f32,
+    ) -> impl Iterator<Item = Wall> + use<'a> {
+        let (reach, (low, high)) = (self.radius + reach, self.side(feet));
+        near(layout, feet, reach).filter_map(move |triangle| {
+            let [Gap { away, width }, _] = triangle::gaps(triangle, feet.xz(), low, high, reach)?;
+            Some(Wall {
+                collider: triangle.collider.get(),
+                toward: -away,
+                gap: width - self.radius,
+            })
+        })
+    }
+
+    /// The heights between which it meets walls.
+    fn side(&self, feet: Vec3) -> (f32, f32) {
+        (feet.y + self.step, feet.y + self.height - HEAD_GAP)
+    }
+
     /// What each triangle within reach demands of the next motion.
     fn obstacles(&self, layout: &Layout, feet: Vec3, top_speed: f32) -> Obstacles {
         let reach = self.radius + top_speed;
-        let (low, high) = (feet.y + self.step, feet.y + self.height - HEAD_GAP);
+        let (low, high) = self.side(feet);
         let limit = |Gap { away, width }| Limit {
             away,
             least: (self.radius - width).min(EASE),
@@ -133,10 +166,24 @@ pub fn colliders_under<'a>(
     ground: Option<Surface>,
 ) -> impl Iterator<Item = u16> + use<'a> {
     let lowest = ground.map_or(f32::MIN, |ground| ground.height - TRIGGER_REACH);
-    let heights = lowest..=feet.y + TRIGGER_REACH;
-    near(layout, feet, 0.0)
+    colliders_between(layout, feet, lowest)
+}
+
+/// The colliders that have a floor or a ceiling at `point`.
+pub fn colliders_at<'a>(layout: &Layout<'a>, point: Vec3) -> impl Iterator<Item = u16> + use<'a> {
+    colliders_between(layout, point, point.y - TRIGGER_REACH)
+}
+
+fn colliders_between<'a>(
+    layout: &Layout<'a>,
+    point: Vec3,
+    lowest: f32,
+) -> impl Iterator<Item = u16> + use<'a> {
+    let heights = lowest..=point.y + TRIGGER_REACH;
+    near(layout, point, 0.0)
         .filter(move |triangle| {
-            triangle::surface_at(triangle, feet.xz()).is_some_and(|at| heights.contains(&at.height))
+            triangle::surface_at(triangle, point.xz())
+                .is_some_and(|at| heights.contains(&at.height))
         })
         .map(|triangle| triangle.collider.get())
 }

@@ -2,15 +2,19 @@
 //!
 //! Lengths are in world units, 25 to the metre, and angles in degrees.
 
+mod lacking;
 mod player;
 mod scene;
 mod travel;
+mod triggers;
 
 use diorama_formats::layout::MAX_EXTENT;
 use diorama_macros::native;
+pub use lacking::natives::*;
 pub use player::*;
 pub use scene::*;
 pub use travel::*;
+pub use triggers::*;
 
 use crate::{Refusal, World};
 

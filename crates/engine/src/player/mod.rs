@@ -9,7 +9,7 @@ use core::hash::{Hash, Hasher};
 use diorama_formats::layout::Layout;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::collision::{Body, Slide, Surface};
+use crate::collision::{Body, Slide, Surface, Wall};
 use crate::draw::{Shadow, Sprite};
 use crate::motion::Track;
 use crate::{PlayerSprite, hash};
@@ -80,6 +80,9 @@ pub struct Player {
     level: f32,
     /// Where to return after falling out of the map.
     safe_ground: Vec3,
+    /// The unit vector of its last stride, and whether it tried to make one in the last tick.
+    heading: Vec2,
+    is_striding: bool,
     faces_left: bool,
     /// From 0, facing right, to [`FLIP_TICKS`].
     flip: u8,
@@ -111,6 +114,38 @@ impl Player {
 
     pub(crate) fn ground(&self) -> Option<Surface> {
         self.ground
+    }
+
+    pub(crate) fn is_on_ground(&self) -> bool {
+        self.action.is_on_ground()
+    }
+
+    pub(crate) fn heading(&self) -> Vec2 {
+        self.heading
+    }
+
+    pub(crate) fn is_striding(&self) -> bool {
+        self.is_striding
+    }
+
+    /// Where the feet left the ground, if a jump began in the last tick.
+    pub(crate) fn jumped_from(&self) -> Option<Vec3> {
+        (self.action == Action::Jump && self.ticks == 0).then_some(self.feet.before)
+    }
+
+    /// Where the head is, if a rise ended in the last tick.
+    pub(crate) fn turned_back_at(&self) -> Option<Vec3> {
+        (self.action == Action::Fall && self.ticks == 0 && self.momentum.y > 0.0)
+            .then_some(self.feet.now + Vec3::Y * BODY.height)
+    }
+
+    /// What is within `reach` of its side.
+    pub(crate) fn walls<'a>(
+        &self,
+        layout: &Layout<'a>,
+        reach: f32,
+    ) -> impl Iterator<Item = Wall> + use<'a> {
+        BODY.walls(layout, self.feet.now, reach)
     }
 
     /// What the camera follows: the player, but not upward in a jump.
@@ -157,6 +192,7 @@ impl Player {
         self.feet.begin_tick();
         self.ticks = self.ticks.wrapping_add(1);
         self.turn_toward(intent.stride, right);
+        self.is_striding = intent.stride != Vec2::ZERO;
         self.flip = match self.faces_left {
             true => FLIP_TICKS.min(self.flip + 1),
             false => self.flip.saturating_sub(1),
@@ -172,6 +208,7 @@ impl Player {
     }
 
     fn turn_toward(&mut self, way: Vec2, right: Vec2) {
+        self.heading = way.normalize_or(self.heading);
         let across = way.dot(right);
         if across.abs() > way.length() * FLIP_SHARE {
             self.faces_left = across < 0.0;
@@ -321,10 +358,13 @@ impl Hash for Player {
             ground: _,
             level,
             safe_ground,
+            heading,
+            is_striding,
             faces_left,
             flip,
         } = self;
-        (feet, action, ticks, faces_left, flip).hash(state);
+        hash::floats(state, heading.to_array());
+        (feet, action, ticks, is_striding, faces_left, flip).hash(state);
         hash::floats(state, momentum.extend(*level).to_array());
         hash::floats(state, safe_ground.to_array());
     }

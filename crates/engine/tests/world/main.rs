@@ -4,8 +4,10 @@
 extern crate diorama_engine as diorama;
 
 mod collision;
+mod faults;
 mod maps;
 mod player;
 mod rig;
 mod scripts;
+mod triggers;
 mod variables;

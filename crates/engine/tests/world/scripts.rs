@@ -1,4 +1,4 @@
-//! The natives, and the faults of scripts.
+//! The natives.
 
 use diorama::evt::Code;
 use diorama::prelude::*;
@@ -7,11 +7,11 @@ use diorama::{LoadedMap, Mode};
 use crate::rig::*;
 
 /// From x = 50 to x = 100.
-const PATCH: Collider = Collider(1);
+pub const PATCH: Collider = Collider(1);
 const GATE: Model = Model(3);
 const LAMP: Model = Model(1);
 
-fn yard(main: &'static Code<World>) -> [LoadedMap<'static>; 1] {
+pub fn yard(main: &'static Code<World>) -> [LoadedMap<'static>; 1] {
     let patch = ground([50.0, 0.0], [100.0, 0.0]);
     [map(
         main,
@@ -19,45 +19,6 @@ fn yard(main: &'static Code<World>) -> [LoadedMap<'static>; 1] {
         &[patch],
         &[(Vec3::ZERO, 0.0)],
     )]
-}
-
-#[test]
-fn a_trigger_fires_again_once_its_script_has_ended() {
-    evt! {
-        script main() {
-            when_above(PATCH, ring);
-        }
-        script ring() {
-            log("ring");
-            wait(9.ticks());
-        }
-    }
-    let mut rig = Rig::started(&yard(main.code()));
-    rig.until(RIGHT, |rig| !rig.log.is_empty());
-    assert!((50.0..55.0).contains(&rig.position().x));
-    rig.hold(REST, 30);
-    assert_eq!(rig.log.lines().count(), 4);
-    rig.hold(LEFT, 100);
-    assert_eq!(rig.log.lines().count(), 4);
-}
-
-#[test]
-fn a_script_unbinds_only_the_trigger_that_owns_it() {
-    evt! {
-        script main() {
-            BindTrigger(classic, TRIGGER_FLOOR_ABOVE, PATCH, 1);
-            when_above(PATCH, typed);
-            delete_trigger(when_above(PATCH, again));
-            when_above(PATCH, again);
-        }
-        script classic() { Call(log, "classic"); Unbind; Unbind; }
-        script typed() { thread { log("typed"); unbind_trigger(); } }
-        script again() { log("again"); }
-    }
-    let mut rig = Rig::started(&yard(main.code()));
-    rig.until(RIGHT, |rig| !rig.log.is_empty());
-    rig.hold(REST, 2);
-    assert_eq!(rig.log, "classic\nagain\ntyped\nagain\nagain\n");
 }
 
 #[test]
@@ -179,94 +140,4 @@ fn the_picture_is_black_until_the_main_script_ends() {
         (rig.engine.mode(), rig.position()),
         (Mode::ChangeMap, Vec3::ZERO)
     );
-}
-
-#[test]
-fn a_fault_gives_the_cause_and_the_way_out_and_stops_the_game() {
-    evt! {
-        script endless() {
-            loop {
-                wait(1.ticks());
-            }
-        }
-        script many_triggers() {
-            loop {
-                when_above(PATCH, nothing);
-            }
-        }
-        script many_lines() {
-            loop {
-                log("and again");
-            }
-        }
-        script many_scripts() {
-            when_above(PATCH, fill);
-        }
-        script fill() {
-            spawn endless();
-        }
-        script backward_fog() {
-            set_fog(const { Rgb(0) }, 200.0, 100.0);
-        }
-        script wall_trigger() {
-            bind_trigger(nothing, 0x40, PATCH, false);
-        }
-        script ownerless() {
-            unbind_trigger();
-        }
-        script stray_model() {
-            show_model(const { Model(4) }, true);
-        }
-    }
-    for (main, parts) in [
-        (
-            endless.code(),
-            [
-                "`main` script has not ended after 5 seconds",
-                "in a `thread`",
-            ],
-        ),
-        (
-            many_triggers.code(),
-            [
-                "script `many_triggers`",
-                "`when_above`: the table of 64 triggers is full; bind",
-            ],
-        ),
-        (
-            many_lines.code(),
-            ["scripts.rs:", "1024 bytes of log is full; log less"],
-        ),
-        (
-            many_scripts.code(),
-            ["all 128 script slots are taken", "by `endless`"],
-        ),
-        (
-            backward_fog.code(),
-            ["`set_fog`", "`end` is 100, but must be from 201 to"],
-        ),
-        (
-            wall_trigger.code(),
-            ["`bind_trigger`", "no kind of trigger 0x40"],
-        ),
-        (
-            ownerless.code(),
-            ["`unbind_trigger`", "no trigger started this script"],
-        ),
-        (
-            stray_model.code(),
-            ["`show_model`", "there is no model number 4"],
-        ),
-    ] {
-        let mut rig = Rig::new(&yard(main));
-        rig.hold(REST, 1);
-        while rig.position().x < 60.0 && rig.try_tick(RIGHT).is_ok() {}
-        let fault = rig.fault(REST);
-        assert!(
-            fault.starts_with("map `first`: ") && parts.iter().all(|part| fault.contains(part)),
-            "{fault}"
-        );
-        let hash = rig.engine.state_hash();
-        assert_eq!((rig.fault(RIGHT), rig.engine.state_hash()), (fault, hash));
-    }
 }

@@ -37,6 +37,19 @@ impl<H: Host> Machine<H> {
         Ok(thread.id)
     }
 
+    /// The same, for a script without parameters. If it is classic, `locals` are its `LVar0` to `LVar2`.
+    pub fn start_with_locals(
+        &mut self,
+        overlays: &Overlays,
+        script: ScriptHandle<H>,
+        locals: [i32; 3],
+        start: Start,
+    ) -> Result<ScriptId, StartError> {
+        let id = self.start(overlays, script, (), start)?;
+        <(i32, i32, i32)>::from(locals).store(&mut self.threads[id.slot()].registers.0);
+        Ok(id)
+    }
+
     /// Ends a script as `return` does, if it is alive.
     pub fn kill(&mut self, id: ScriptId, host: &mut H, overlays: &Overlays) {
         if self.is_alive(id) {

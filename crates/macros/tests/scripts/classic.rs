@@ -34,8 +34,9 @@ fn bind_trigger(
     kind: i32,
     on: i32,
     prompt: bool,
+    locals: [i32; 3],
 ) -> i32 {
-    stage.notes.push(format!("{kind} {on} {prompt}"));
+    stage.notes.push(format!("{kind} {on} {prompt} {locals:?}"));
     77
 }
 
@@ -224,13 +225,17 @@ fn bind_trigger_calls_the_native_and_debug_commands_print() {
     evt! {
         script main() {
             BindTrigger(main, 128, 3, 1, 0);
+            SetF(LVar1, Float(2.5));
             BindTrigger(main, 256, 4, 0, LVar2);
             DebugLog("bound");
             DebugPrintVar(LVar2);
             DebugPrintVar(Float(1.5));
         }
     }
-    assert_eq!(results(&main).1, "128 3 true, 256 4 false, bound, 77, 1.5");
+    assert_eq!(
+        results(&main).1,
+        "128 3 true [0, 0, 0], 256 4 false [0, 2, 0], bound, 77, 1.5"
+    );
 }
 
 #[test]

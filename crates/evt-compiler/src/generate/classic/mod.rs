@@ -8,12 +8,13 @@ mod operand;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use diorama_evt::SavedFlag;
 use diorama_evt::bytecode::{Op, Place, frame};
 use proc_macro2::Span;
 use syn::{Error, Ident, Path, Result};
 
 use super::Generator;
-use crate::listing::{Link, Rule};
+use crate::listing::{Link, Rule, Witness};
 use crate::steps::{Operand, Step, Typed};
 use crate::syntax::{Command, Expression, ExpressionKind};
 pub use blocks::Open;
@@ -256,6 +257,17 @@ impl Generator {
         Ok(())
     }
 
+    /// Adds `[LVar0, LVar1, LVar2]` to `operands`, for a trigger's script to start with.
+    fn trigger_locals(&mut self, operands: &mut Vec<Operand>, span: Span) -> Result<Witness> {
+        for index in 0..3 {
+            let register = self.temporary(span)?;
+            self.access(Op::Get, register, Place::LocalVar.encode(index));
+            operands.push(Operand::Register(register));
+        }
+        let integer = self.check(Rule::Integer, [], span);
+        Ok(self.check(Rule::Array, [integer; 3], span))
+    }
+
     fn call_command(&mut self, name: &str, command: &Command) -> Result<()> {
         let span = command.name.span();
         let alias = CALLS
@@ -282,14 +294,32 @@ impl Generator {
                 let is_wanted = literal(to).is_none_or(|to| to.word() != 0);
                 (&arguments[..4], &arguments[4..4 + usize::from(is_wanted)])
             }
+            ("BindTrigger", _) if arguments.len() != 4 => {
+                return Err(Error::new(
+                    span,
+                    "`BindTrigger` takes a script, a kind, a target, a prompt, and where its handle goes",
+                ));
+            }
             _ => (arguments, &[][..]),
         };
         let outputs: Vec<_> = outputs.iter().chain(&command.outputs).collect();
         let result = self.destination_for(None, span);
         let (again, before) = (self.here(), self.steps.len());
-        let (operands, witnesses) = self.arguments(arguments, |this, index, argument| {
-            this.classic_argument(native, index, argument)
-        })?;
+        let binds = name == "BindTrigger";
+        let (mut operands, mut witnesses) =
+            self.arguments(arguments, |this, index, argument| {
+                match (index, variable(argument)?) {
+                    (Some(target @ 2), Some(flag)) if binds && SavedFlag::named(flag).is_some() => {
+                        let wanted =
+                            this.check(Rule::Parameter(native.clone(), target), [], argument.span);
+                        Ok((Operand::Known(flag.into()), wanted))
+                    }
+                    _ => this.classic_argument(native, index, argument),
+                }
+            })?;
+        if binds {
+            witnesses.push(self.trigger_locals(&mut operands, span)?);
+        }
         // A blocked native sees variables change, but a call among its operands is made once.
         let reads = &self.steps[before..];
         let has_call = reads.iter().any(|step| matches!(step, Step::Invoke { .. }));

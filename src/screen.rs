@@ -13,30 +13,39 @@ const LINE_HEIGHT: usize = 10;
 const COLUMNS: usize = 35;
 const ROWS: usize = 20;
 
+/// The paper that a panel has around its text.
+const MARGIN: usize = 4;
+
 const PAPER: u16 = 0x108F;
 const HEADING: u16 = 0xFE51;
 const INK: u16 = 0xFFFF;
 
-pub(super) struct Screen<'a> {
+pub(crate) struct Screen<'a> {
     pixels: &'a mut Pixels,
     colour: u16,
     column: usize,
     row: usize,
+    /// How far down the picture the paper has been laid.
+    papered: usize,
 }
 
 impl<'a> Screen<'a> {
     /// A page with only its heading.
-    pub(super) fn clear(pixels: &'a mut Pixels) -> Self {
+    pub(crate) fn page(pixels: &'a mut Pixels, heading: &str) -> Self {
         pixels.as_flattened_mut().fill(PAPER);
+        Self::panel(pixels, heading)
+    }
+
+    /// A panel over the picture, which grows downward with its text.
+    pub(crate) fn panel(pixels: &'a mut Pixels, heading: &str) -> Self {
         let mut screen = Self {
             pixels,
             colour: HEADING,
             column: 0,
             row: 0,
+            papered: TOP - MARGIN,
         };
-        "The game has stopped.\n\n"
-            .chars()
-            .for_each(|c| screen.put(c));
+        heading.chars().for_each(|c| screen.put(c));
         screen.colour = INK;
         screen
     }
@@ -49,6 +58,11 @@ impl<'a> Screen<'a> {
         if character == '\n' || self.row >= ROWS {
             return;
         }
+        let bottom = TOP + self.row * LINE_HEIGHT + GLYPH + MARGIN;
+        for row in &mut self.pixels[self.papered..bottom] {
+            row[LEFT - MARGIN..LEFT + COLUMNS * GLYPH + MARGIN].fill(PAPER);
+        }
+        self.papered = bottom;
         let glyph = BASIC_LEGACY.get(character as usize);
         let glyph = glyph.unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
         let rows = &mut self.pixels[TOP + self.row * LINE_HEIGHT..];

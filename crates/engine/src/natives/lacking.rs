@@ -1,0 +1,44 @@
+//! The classic commands whose systems the engine lacks.
+//!
+//! Each calls whichever native has its name. These stand in for those, so that rustc says what is
+//! wrong; a game's own native of the name hides one.
+
+use core::marker::PhantomData;
+
+use crate::World;
+use crate::evt::NativeFn;
+use crate::evt::assemble::ActsOn;
+
+/// A command that can be called. None of these can.
+#[diagnostic::on_unimplemented(
+    message = "the engine has no items, effects or actors, so it lacks `{Self}`",
+    label = "to use this, write a `#[native]` with its name in snake case"
+)]
+pub trait Provided: ActsOn<World> {}
+
+/// What a script finds in place of the native of the command `C`.
+pub struct Lacking<C>(PhantomData<C>);
+
+impl<C: Provided> Lacking<C> {
+    pub const fn call() {}
+}
+
+impl<C: Provided> ActsOn<World> for Lacking<C> {
+    const ENTRY: NativeFn<World> = C::ENTRY;
+}
+
+macro_rules! lacking {
+    ($($native:ident $Command:ident),*) => {
+        $(pub enum $Command {})*
+
+        #[expect(non_camel_case_types, reason = "a native's type has its function's name")]
+        pub mod natives {
+            $(
+                #[doc(hidden)]
+                pub type $native = super::Lacking<super::$Command>;
+            )*
+        }
+    };
+}
+
+lacking!(bind_padlock BindPadlock, play_effect PlayEffect, exec_on_actor ExecOnActor, exec_wait_on_actor ExecWaitOnActor);
