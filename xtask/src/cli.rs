@@ -29,7 +29,7 @@ enum Command {
     Sim(crate::game::sim::Args),
     /// Measures emulated cycles, and shows them beside baselines and targets
     Bench(crate::bench::Args),
-    /// Runs or disassembles a file of classic script commands
+    /// Shows the bytecode of the game's scripts, or runs a file of classic commands
     #[command(subcommand)]
     Evt(crate::evt::Command),
     /// Converts one asset, and says what it became and costs
@@ -46,7 +46,7 @@ impl Cli {
             Command::Run(args) => crate::run::run(&game, args),
             Command::Sim(args) => crate::game::sim::run(&game, &args),
             Command::Bench(args) => crate::bench::run(&game, &args),
-            Command::Evt(command) => crate::evt::run(&command),
+            Command::Evt(command) => crate::evt::run(&game, command),
             Command::Import(args) => crate::import::run(&args),
             Command::Test(args) => crate::test::run(&game, &args),
         }

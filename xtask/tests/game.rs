@@ -111,6 +111,21 @@ fn a_game_starts_on_the_chosen_map() {
 }
 
 #[test]
+fn the_scripts_of_a_map_are_listed_beside_their_source() {
+    let output = diorama(&sample_game(), &["evt", "list", "--map", "woods_path"]);
+    assert_exit(&output, 0, &[]);
+    let listing = String::from_utf8(output.stdout).unwrap();
+    for part in [
+        "woods_path.rs\nscript main\n",
+        "// set_sky(MIST);\n",
+        " Call ",
+    ] {
+        assert!(listing.contains(part), "{listing}");
+    }
+    assert!(!listing.contains("village_green.rs"), "{listing}");
+}
+
+#[test]
 fn an_unknown_start_lists_the_known() {
     let game = Copy::new();
     let start = |wanted| ["sim", "--frames", "1", "--map", wanted];
@@ -278,13 +293,7 @@ fn a_map_is_added_with_two_files_and_its_mistakes_are_explained() {
     main("show_model(crate::maps::village_green::model::SAILS, false);");
     game.fails(&run, &["old_mill.rs:3", "cannot use", "does not compile"]);
     main("PlayEffect(1, 2);");
-    game.fails(
-        &run,
-        &[
-            "old_mill.rs:3",
-            "the engine has no items, effects or actors, so it lacks `",
-        ],
-    );
+    game.fails(&run, &["old_mill.rs:3", "the engine lacks this command"]);
     main("set_camera(0.0, 15.0, 0.0);");
     game.fails(
         &run,
@@ -348,7 +357,7 @@ fn a_fault_on_the_console_is_the_one_that_sim_gives() {
     let picture = image::open(shot).unwrap().to_rgb8();
     let [panel, map] = [(17, 17), (8, 17)].map(|(x, y)| picture.get_pixel(x, y).0);
     assert_eq!(panel, [16, 16, 57]);
-    assert!(map[0] > 64, "{map:?}");
+    assert!(map[1] > 64, "{map:?}");
     assert!(picture.pixels().filter(|pixel| pixel.0 == [255; 3]).count() > 1000);
 }
 

@@ -11,6 +11,7 @@ mod listing;
 mod load;
 mod optimise;
 mod parse;
+mod reachable;
 mod rust;
 mod simplify;
 mod steps;
@@ -21,6 +22,7 @@ pub use known::{Known, Meaning};
 pub use load::{Kind, Native, load, load_knowing};
 pub use parse::is_classic_command;
 use proc_macro2::TokenStream;
+pub use reachable::disassemble_reachable;
 
 /// Compiles the input of `evt!` to one Rust static for each script and each piece of data.
 pub fn compile(input: TokenStream) -> syn::Result<TokenStream> {

@@ -1,10 +1,10 @@
-//! The `evt` command, which compiles a file of classic commands without rustc.
+//! The `evt` command, which lists a game's scripts, or compiles a file of classic commands without rustc.
 
 mod notation;
 
 use std::fmt;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Subcommand;
@@ -14,18 +14,26 @@ use diorama_evt_compiler::Kind::{Float, Other};
 use diorama_evt_compiler::{Native, disassemble_calling, load};
 pub use notation::Case;
 
-/// What to do with the file.
+use crate::game::{Game, Start};
+
+/// What to do.
 #[derive(Subcommand)]
 pub enum Command {
-    /// Runs it at 30 ticks a second, and prints `FRAME VALUE` lines and then `alive N`
+    /// Runs a file of classic commands at 30 ticks a second, and prints `FRAME VALUE` lines and then `alive N`
     Run {
         /// Scripts and data, in the notation of docs/command-line.md
         file: PathBuf,
     },
-    /// Prints the bytecode of its scripts
+    /// Prints the bytecode of such a file
     Dump {
         /// Scripts and data, in the notation of docs/command-line.md
         file: PathBuf,
+    },
+    /// Compiles the game, and prints the bytecode of its scripts beside their source
+    List {
+        /// Lists only the scripts that this map leads to
+        #[arg(long, value_name = "NAME")]
+        map: Option<String>,
     },
 }
 
@@ -49,13 +57,23 @@ static NATIVES: [Native<Harness>; 6] = [
     native!(seq(Other, Other)),
 ];
 
-pub(crate) fn run(command: &Command) -> Result<()> {
-    let (Command::Run { file } | Command::Dump { file }) = command;
-    let case = Case::read(file)?;
-    let programs = compile(&case)?;
-    if matches!(command, Command::Run { .. }) {
-        return play(case, &programs);
+pub(crate) fn run(game: &Path, command: Command) -> Result<()> {
+    match command {
+        Command::Run { file } => {
+            let case = Case::read(&file)?;
+            let programs = compile(&case)?;
+            play(case, &programs)
+        }
+        Command::Dump { file } => dump(&Case::read(&file)?),
+        Command::List { map } => {
+            let of_every_map = map.is_none();
+            Game::open(game, &Start { map })?.list_scripts(of_every_map)
+        }
     }
+}
+
+fn dump(case: &Case) -> Result<()> {
+    let programs = compile(case)?;
     let listings = programs
         .iter()
         .map(|(_, program)| case.with_own_names(&disassemble_calling(program, &NATIVES)));

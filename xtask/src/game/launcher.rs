@@ -1,15 +1,15 @@
-//! The two tiny programs that run a game's library: one for the console, one for the host.
+//! The tiny programs that use a game's library: one for the console, and two for the host.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::PathBuf;
+use std::process::{Child, Command};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::{Game, files};
-
-/// The name of the program that [`Game::host_launcher`] makes.
-pub const HOST_PROGRAM: &str = "diorama-sim";
+use crate::console::toolchain::{self, TargetDirectory};
 
 #[derive(Deserialize)]
 struct CargoManifest {
@@ -28,6 +28,7 @@ impl Game {
     pub fn console_launcher(&self) -> Result<PathBuf> {
         self.launcher(
             "diorama-game",
+            "",
             "\
 #![no_std]
 #![no_main]
@@ -41,14 +42,15 @@ fn main() -> ! {
         )
     }
 
-    /// Writes the crate of the simulation, and gives its manifest.
-    pub(super) fn host_launcher(&self) -> Result<PathBuf> {
+    /// Compiles the simulation, and starts it as `prepare` says.
+    pub(super) fn start_simulation(&self, prepare: impl FnOnce(&mut Command)) -> Result<Child> {
         let modules = self.assets.maps.iter().map(|map| &map.name.module);
         let headers: String = modules
             .map(|map| format!("        &game::maps::{map}::HEADER,\n"))
             .collect();
-        self.launcher(
-            HOST_PROGRAM,
+        self.start_on_host(
+            "diorama-sim",
+            "",
             &format!(
                 "\
 fn main() -> std::process::ExitCode {{
@@ -57,7 +59,67 @@ fn main() -> std::process::ExitCode {{
 }}
 "
             ),
+            prepare,
         )
+    }
+
+    /// Prints the bytecode of the scripts of every map, or of only the one that the game starts on.
+    pub fn list_scripts(&self, of_every_map: bool) -> Result<()> {
+        let maps = (0..).zip(&self.assets.maps);
+        let mains: String = maps
+            .filter(|&(index, _)| of_every_map || index == self.start.map().0)
+            .map(|(_, map)| {
+                format!(
+                    "        game::maps::{}::HEADER.main.program(),\n",
+                    map.name.module
+                )
+            })
+            .collect();
+        let main = format!(
+            "\
+fn main() {{
+    let listing = diorama_evt_compiler::disassemble_reachable(&[
+{mains}    ]);
+    // A closed pipe is the reader's choice.
+    std::io::Write::write_all(&mut std::io::stdout(), listing.as_bytes()).ok();
+}}
+"
+        );
+        let compiler = crate::engine_root().join("crates/evt-compiler");
+        let dependency = format!("diorama-evt-compiler.path = {compiler:?}\n");
+        let mut child = self.start_on_host("diorama-list", &dependency, &main, |_| {})?;
+        let status = child.wait()?;
+        ensure!(status.success(), "the listing stopped ({status})");
+        Ok(())
+    }
+
+    fn start_on_host(
+        &self,
+        name: &str,
+        dependencies: &str,
+        main: &str,
+        prepare: impl FnOnce(&mut Command),
+    ) -> Result<Child> {
+        // Until the program has started, no other game may be built in its place.
+        let target = TargetDirectory::lock("sim")?;
+        let status = toolchain::command("cargo")
+            .arg("build")
+            .arg("--manifest-path")
+            .arg(self.launcher(name, dependencies, main)?)
+            .arg("--target-dir")
+            .arg(&target.path)
+            .status()
+            .context("cannot run cargo\nhelp: install Rust with rustup, from https://rustup.rs")?;
+        ensure!(
+            status.success(),
+            "{} does not compile\nhelp: the compiler's messages are above",
+            self.folder.display()
+        );
+        let mut command = Command::new(target.path.join(format!("debug/{name}{EXE_SUFFIX}")));
+        prepare(&mut command);
+        command
+            .spawn()
+            .with_context(|| format!("cannot start {name}"))
     }
 
     /// The name of the game's library, once it is known to reach the engine.
@@ -85,7 +147,7 @@ fn main() -> std::process::ExitCode {{
         Ok(package.name)
     }
 
-    fn launcher(&self, name: &str, main: &str) -> Result<PathBuf> {
+    fn launcher(&self, name: &str, dependencies: &str, main: &str) -> Result<PathBuf> {
         let package = self.package_name()?;
         let folder = self.generated().join(name);
         let manifest = folder.join("Cargo.toml");
@@ -100,8 +162,8 @@ edition = "2024"
 
 [dependencies]
 game = {{ package = {package:?}, path = "../../.." }}
-
-# For the simulation. The console's profiles are set by the build.
+{dependencies}
+# For the host. The console's profiles are set by the build.
 [profile.dev]
 opt-level = 1
 debug = false

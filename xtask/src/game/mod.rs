@@ -4,7 +4,7 @@
 //! game.toml   assets/maps/NAME.glb   assets/sprites/NAME.png   src/lib.rs   src/maps/NAME.rs
 //! ```
 //!
-//! Name constants, the list of maps and two launcher crates are generated under `target/diorama`.
+//! Name constants, the list of maps and the launcher crates are generated under `target/diorama`.
 
 mod assets;
 pub mod build;

@@ -1,16 +1,13 @@
 //! The `sim` command: plays a game on the host, without picture or sound.
 
-use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::launcher::HOST_PROGRAM;
 use super::{Game, Report, Start, payload};
-use crate::console::toolchain::{self, TargetDirectory};
 use crate::input::Replay;
 use crate::{faults, output};
 
@@ -61,7 +58,13 @@ impl Game {
         let [payload, report] = ["payload", "report"].map(|name| scratch.path().join(name));
         // The host has every map's code at once, so it needs no overlays.
         fs::write(&payload, payload::write(self, |_| Ok(&[]))?)?;
-        let mut child = self.start_simulation(&payload, &report)?;
+        let mut child = self.start_simulation(|command| {
+            command
+                .args([&payload, &report])
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped());
+        })?;
         let mut pads = BufWriter::new(child.stdin.take().context("the simulation has no input")?);
         let output = std::thread::scope(|threads| {
             // Writing fails only when the game has stopped, which its status will say.
@@ -85,34 +88,5 @@ impl Game {
             );
         }
         self.report(&fs::read(report)?, log)
-    }
-
-    fn start_simulation(&self, payload: &Path, report: &Path) -> Result<Child> {
-        // Until the program has started, no other game may be built in its place.
-        let target = TargetDirectory::lock("sim")?;
-        let status = toolchain::command("cargo")
-            .arg("build")
-            .arg("--manifest-path")
-            .arg(self.host_launcher()?)
-            .arg("--target-dir")
-            .arg(&target.path)
-            .status()
-            .context("cannot run cargo\nhelp: install Rust with rustup, from https://rustup.rs")?;
-        ensure!(
-            status.success(),
-            "{} does not compile\nhelp: the compiler's messages are above",
-            self.folder.display()
-        );
-        Command::new(
-            target
-                .path
-                .join(format!("debug/{HOST_PROGRAM}{EXE_SUFFIX}")),
-        )
-        .args([payload, report])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .context("cannot start the simulation")
     }
 }

@@ -11,7 +11,7 @@ use crate::evt::assemble::ActsOn;
 
 /// A command that can be called. None of these can.
 #[diagnostic::on_unimplemented(
-    message = "the engine has no items, effects or actors, so it lacks `{Self}`",
+    message = "the engine lacks this command, as it has no items, effects or actors",
     label = "to use this, write a `#[native]` with its name in snake case"
 )]
 pub trait Provided: ActsOn<World> {}
@@ -27,18 +27,16 @@ impl<C: Provided> ActsOn<World> for Lacking<C> {
     const ENTRY: NativeFn<World> = C::ENTRY;
 }
 
-macro_rules! lacking {
-    ($($native:ident $Command:ident),*) => {
-        $(pub enum $Command {})*
+/// Any of those commands.
+pub enum Command {}
 
-        #[expect(non_camel_case_types, reason = "a native's type has its function's name")]
-        pub mod natives {
-            $(
-                #[doc(hidden)]
-                pub type $native = super::Lacking<super::$Command>;
-            )*
-        }
+pub mod natives {
+    #[doc(hidden)]
+    pub use super::{
+        Absent as bind_padlock, Absent as exec_on_actor, Absent as exec_wait_on_actor,
+        Absent as play_effect,
     };
 }
 
-lacking!(bind_padlock BindPadlock, play_effect PlayEffect, exec_on_actor ExecOnActor, exec_wait_on_actor ExecWaitOnActor);
+/// The stand-in for each of their natives.
+pub type Absent = Lacking<Command>;

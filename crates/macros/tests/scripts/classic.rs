@@ -353,6 +353,22 @@ fn the_disassembler_shows_both_kinds_of_script() {
 }
 
 #[test]
+fn each_script_that_is_led_to_is_listed_once() {
+    evt! {
+        data ring = [ring, tabled];
+
+        script main() { spawn first(); UseBuf(ring); Exec(first); }
+        script first() { spawn main(); }
+        script tabled() {}
+    }
+    let listing = diorama_evt_compiler::disassemble_reachable(&[main.code().program()]);
+    let names = listing
+        .lines()
+        .filter_map(|line| line.strip_prefix("script "));
+    assert_eq!(Vec::from_iter(names), ["main", "first", "tabled"]);
+}
+
+#[test]
 fn set_keeps_the_fraction_of_a_float_for_a_typed_place() {
     evt! {
         script main() {

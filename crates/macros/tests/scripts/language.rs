@@ -28,7 +28,7 @@ fn arithmetic_follows_rust() {
 #[test]
 fn shifts_and_not_follow_rust() {
     agree!(a = 17, b = -50, t = true;
-        a << 2, b >> 3, a << 31, 1 << (a - 14), !a, !b & 0xFF, !!a, !t as i32, !(a > b) as i32,
+        a << 2, b >> 3, a << 31, 1 << (a - 14), !a, !b & 0xFF, !!a, !t as i32, !(t & (a > b)) as i32,
         (a << 1 > b >> 1) as i32, !i32::MAX,
     );
     evt! {
