@@ -282,8 +282,9 @@ fn or_they_stop_the_script() {
         ("Set ArrayVar(0) 1", ":2: script `main`: no array or buffer is in use"),
         ("MallocArray 2 LVar0;Set ArrayVar(2) 1", ":3: script `main`: index 2 is outside an array of 2"),
         ("MallocArray 2 LVar0;UseBuf LVar0;Thread;BufRead1 LVar0;EndThread", ":5: script `main`: no array or buffer"),
-        ("Loop 0;MallocArray 100 LVar0;EndLoop", ":3: script `main`: classic arrays have"),
-        ("Loop 0;MallocArray 1 LVar0;EndLoop", ":3: script `main`: classic commands can point to 256"),
+        ("MallocArray 600 LVar0;MallocArray 600 LVar1", ":3: script `main`: classic arrays and data have"),
+        ("Loop 500;MallocArray 500 LVar0;EndLoop", "put a `wait` in the loop"),
+        ("Loop 0;MallocArray 1 LVar1;Set ArrayVar(0) LVar0;Set LVar0 LVar1;EndLoop", ":3: script `main`: classic commands can point to 256"),
         ("Exec 5", ":2: script `main`: the value is not a script"),
         ("Loop 0;ChildThread;EndChildThread;EndLoop", "slots are taken, 128 of them by `main`"),
     ];

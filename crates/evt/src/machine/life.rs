@@ -14,6 +14,8 @@ use crate::{
 
 /// How many of the scripts that led to a fault it names.
 const STARTERS_SHOWN: usize = 8;
+/// What a search for unused arrays counts as in the step budget, so that a loop of them ends soon.
+const RECLAIM_PASSES: i32 = 100;
 
 impl<H: Host> Machine<H> {
     /// Starts a script. It first runs in the next [`tick`](Self::tick).
@@ -228,6 +230,7 @@ impl<H: Host> Machine<H> {
 
     /// Frees the classic arrays that no script or variable leads to, and says whether there was one.
     fn reclaim(&mut self, host: &mut H) -> bool {
+        self.workspace.budget -= RECLAIM_PASSES;
         let variables = &*host.variables();
         let declared = (0..1 << VARIABLE_BITS).map(|index| variables.load(index));
         let held = (self.threads.iter().zip(&self.statuses))
