@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use diorama_evt::Easing;
 use diorama_evt::assemble::{Link, Program};
-use diorama_evt::bytecode::{Form, Instruction, Op, Place, VARIABLE_BITS, argument};
+use diorama_evt::bytecode::{Encoding, Form, Instruction, Op, Place, STRIDE, argument};
 use zerocopy::TryFromBytes;
 
 use crate::Native;
@@ -23,7 +23,7 @@ pub fn disassemble_calling<H>(program: &Program<H>, natives: &[Native<H>]) -> St
         position: 0,
     };
     let mut text = format!("script {}\n", program.source.name());
-    while reader.position < program.words.len() {
+    while reader.position < program.code.words().len() {
         let position = reader.position;
         let line = lines.next_if(|&(start, _)| usize::from(start) <= position);
         let line = line
@@ -44,15 +44,18 @@ struct Reader<'a, H: 'static> {
 impl<H> Reader<'_, H> {
     fn word(&mut self) -> Option<u32> {
         self.position += 1;
-        self.program.words.get(self.position - 1).copied()
+        self.program.code.words().get(self.position - 1).copied()
     }
 
     fn command(&mut self) -> Option<String> {
         use Op::*;
 
         let it = Instruction(self.word()?);
-        let (op, form) = Op::decode(it.code())?;
-        let name = format!("{op:?}");
+        let Encoding { op, form, .. } = Encoding::of(it.code())?;
+        let name = match op {
+            CallNone | CallOne | CallFour => "Call".into(),
+            _ => format!("{op:?}"),
+        };
         let constant = |word: u32| {
             if name.ends_with('F') {
                 format!("Float({:?})", f32::from_bits(word))
@@ -64,9 +67,10 @@ impl<H> Reader<'_, H> {
             Form::Register => register(it.b()),
             Form::Small => constant(it.b() as i8 as u32),
             Form::Wide => constant(self.word()?),
+            Form::Variable => variable(self.word()? as u16),
         };
         let (a, d, n) = (register(it.a()), register(it.d()), it.n());
-        let variable = format!("Variable({})", n % (1 << VARIABLE_BITS));
+        let target = (self.position as u16).wrapping_add(n);
         let link = self.link(it.a());
         let operands = match op {
             Add | Sub | Mul | Div | Mod | BitwiseAnd | BitwiseOr | BitwiseXor | ShiftLeft
@@ -85,27 +89,48 @@ impl<H> Reader<'_, H> {
             | IfLtF | IfGeF | IfGtF | IfLeF => {
                 format!("{a} {b} Goto {}", self.position + usize::from(it.d()))
             }
-            Store | AddTo | AddToF => format!("{variable} {b}"),
-            Load => format!("{b} {variable}"),
+            DivBy => format!(
+                "{d} {a} {}",
+                (1_u64 << it.b().min(63)).div_ceil(self.word()?.max(1).into())
+            ),
+            ModBy => format!("{d} {a} {}", self.word().and(self.word())?),
+            IfZero | IfNotZero => format!("{b} Goto {}", self.position + usize::from(it.d())),
+            Store | AddTo | AddToF => format!("{} {b}", variable(n)),
+            Load => format!("{b} {}", variable(n)),
             Get | GetF | GetAny => format!("{b} {}", place(n)?),
             Put | PutF | PutAny => format!("{} {b}", place(n)?),
             Element => format!("{d} {link} {b}"),
             Address => format!("{b} {link}"),
             DebugLog => link,
             Lerp => format!("{b} {:?}", Easing::try_read_from_bytes(&[it.a()]).ok()?),
-            WaitGoto => format!("{} {n}", u16::from(it.b()) + 1),
-            Goto | Finally => n.to_string(),
-            Bound | EndLoop | Next | Thread | ChildThread => format!("{b} {n}"),
+            WaitGoto => format!("{} {target}", u16::from(it.b()) + 1),
+            Goto | Finally => target.to_string(),
+            Bound => format!("{b} {n}"),
+EndLoop | Next => format!("{b} {target}"),
+Thread | ChildThread => format!("{b} {target} copying {}", self.word()? / 4),
             Switch => {
-                let pairs = (0..n.div_ceil(2)).map(|_| {
-                    self.word()
-                        .map(|pair| format!(" {} {}", pair & 0xFFFF, pair >> 16))
+                let end = self.position as u16 + n / 2;
+                let pairs = (0..n / 2).map(|_| {
+                    let targets = self.word().map(|pair| [pair, pair >> 16].map(|distance| end.wrapping_add(distance as u16)));
+                    targets.map(|[first, second]| format!(" {first} {second}"))
                 });
                 b + &pairs.collect::<Option<String>>()?
             }
+            CallNone => format!("{} >{d}", self.native(it.a())),
+            CallOne => format!("{} {b} >{d}", self.native(it.a())),
+            CallFour => {
+                let rest = Instruction(self.word()?);
+                let all = [it.b(), rest.a(), rest.d(), rest.b()].map(register);
+                format!(
+                    "{} {} >{d}",
+                    self.native(it.a()),
+                    all.get(..rest.code().into())?.join(" ")
+                )
+            }
             Call => format!("{}{} >{d}", self.native(it.a()), self.arguments(it.b())?),
             Poll => {
-                let again = self.word()?;
+                let back = self.word()? as usize;
+                let again = (self.position + usize::from(it.b())).checked_sub(back)?;
                 format!(
                     "{}{} >{d} Goto {again}",
                     self.native(it.a()),
@@ -118,7 +143,7 @@ impl<H> Reader<'_, H> {
                 .map(|result| register(it.b().wrapping_add(result.wrapping_mul(4))))
                 .collect::<Vec<_>>()
                 .join(" "),
-            BreakPoint | AwaitChildren => String::new(),
+            BreakPoint | AwaitChildren | Gone => String::new(),
             Wait | NoLabel | DebugPrintVar | ExecWaitFrame | Jump | KillThread | SuspendThread
             | ResumeThread | SuspendGroup | ResumeGroup | SuspendOthers | ResumeOthers
             | SetPriority | SetGroup | SetTimescale | SetGlobalRate | AwaitThread => b,
@@ -137,7 +162,7 @@ impl<H> Reader<'_, H> {
     }
 
     fn native(&self, index: u8) -> String {
-        let entry = self.program.natives.get(usize::from(index));
+        let entry = self.program.code.natives().get(usize::from(index));
         let is_it = |native: &&Native<H>| {
             entry.is_some_and(|&entry| std::ptr::fn_addr_eq(entry, native.entry))
         };
@@ -163,6 +188,10 @@ impl<H> Reader<'_, H> {
 
 fn register(field: u8) -> String {
     format!("R{}", field / 4)
+}
+
+fn variable(descriptor: u16) -> String {
+    format!("Variable({})", descriptor / STRIDE)
 }
 
 fn place(n: u16) -> Option<String> {

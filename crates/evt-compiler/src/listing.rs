@@ -34,7 +34,7 @@ pub enum Word {
     Either(Witness, u32, u32),
     /// The value of a constant.
     Constant(Witness),
-    /// As `Either`, with the second witness's value in the top half.
+    /// As `Either`, with the second witness's value in the low half.
     Naming(Witness, u32, u32, Witness),
 }
 

@@ -150,9 +150,9 @@ impl<H: Host> Loader<'_, H> {
                 }
             }
             Word::Naming(by, _, word, named) if found[by.check].is_float() => {
-                word | found[named.check].word << 16
+                word | found[named.check].word
             }
-            Word::Naming(_, word, _, named) => word | found[named.check].word << 16,
+            Word::Naming(_, word, _, named) => word | found[named.check].word,
         };
         let link = |link: &Link| match link {
             Link::Item(path) => self.link(path),
@@ -173,12 +173,11 @@ impl<H: Host> Loader<'_, H> {
             .map(|path| Ok(self.native(path)?.entry));
         let source = vec![0; Source::words(name, file, listing.lines.len())].leak();
         Source::write(source, name, file, &listing.lines);
+        let words = listing.words.iter().map(word).collect::<Vec<_>>();
+        let natives = natives.collect::<Result<Vec<_>>>()?;
         Ok(Program {
             // SAFETY: the compiler has laid these out.
-            words: unsafe {
-                assemble::Words::new(listing.words.iter().map(word).collect::<Vec<_>>().leak())
-            },
-            natives: natives.collect::<Result<Vec<_>>>()?.leak(),
+            code: unsafe { assemble::Bytecode::new(words.leak(), natives.leak()) },
             links: listing
                 .links
                 .entries

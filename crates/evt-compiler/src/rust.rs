@@ -34,8 +34,10 @@ pub fn script(scope: &TokenStream, script: &Script, listing: &Listing) -> TokenS
         static __SOURCE: [u32; ::diorama::evt::Source::words(#text, ::core::file!(), #line_count)] =
             __evt::source(#text, ::core::file!(), &#lines);
         ::diorama::evt::Script::new(__evt::Program {
-            words: unsafe { __evt::Words::new(&__WORDS) },
-            natives: &[#(#natives),*],
+            code: {
+                let natives: &[::diorama::evt::NativeFn<_>] = &[#(#natives),*];
+                unsafe { __evt::Bytecode::new(&__WORDS, natives) }
+            },
             links: &[#(#links),*],
             source: ::diorama::evt::Source::new(&__SOURCE),
             is_classic: #is_classic,
@@ -183,7 +185,7 @@ fn word(word: &Word, tokens: &mut TokenStream) {
         Word::Constant(witness) => tokens.extend(quote!(#witness.word)),
         Word::Naming(by, integer, float, named) => {
             self::word(&Word::Either(by, integer, float), tokens);
-            tokens.extend(quote!(| (#named.word << 16)));
+            tokens.extend(quote!(| #named.word));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A script as steps between labels, and its layout as words.
 
-use diorama_evt::bytecode::{Form, Instruction, Op, argument};
+use diorama_evt::bytecode::{Encoding, Form, Instruction, Op, Reciprocal, argument};
 use proc_macro2::Span;
 use syn::{Error, Result};
 
@@ -19,6 +19,8 @@ pub enum Operand {
     Known(u32),
     /// A constant that rustc works out.
     Late(Word),
+    /// A declared variable, for an operation that [has](Typed::has) that form.
+    Variable(Witness),
 }
 
 /// An operation, and the one to use instead if a witness is a float.
@@ -39,11 +41,16 @@ impl Typed {
         )
     }
 
+    pub fn has(self, form: Form) -> bool {
+        self.word(form, false, 0).is_some()
+    }
+
     /// Its instruction, whose other fields `rest` has.
-    fn word(self, form: Form, rest: u32) -> Word {
-        let word = |op: Op| u32::from(op.code(form)) | rest;
-        self.1.map_or(Word::Known(word(self.0)), |(float, by)| {
-            Word::Either(by, word(self.0), word(float))
+    fn word(self, form: Form, in_place: bool, rest: u32) -> Option<Word> {
+        let word = |op| Some(u32::from(Encoding { op, form, in_place }.code()?) << 24 | rest);
+        Some(match self.1 {
+            Some((float, by)) => Word::Either(by, word(self.0)?, word(float)?),
+            None => Word::Known(word(self.0)?),
         })
     }
 }
@@ -72,11 +79,18 @@ pub enum Step {
         b: Operand,
         to: Label,
     },
-    /// An operation whose `n` is a position.
+    /// An operation whose `n` is a distance.
     Jump {
         op: Op,
         b: Register,
         to: Label,
+    },
+    /// Starts a thread at the next step, with a copy of the registers before `copied`.
+    Thread {
+        op: Op,
+        identity: Register,
+        copied: Register,
+        after: Label,
     },
     /// An even number of targets.
     Switch(Register, Vec<Label>),
@@ -137,7 +151,7 @@ impl Step {
     /// The labels that it can go to.
     pub fn targets(&self) -> &[Label] {
         match self {
-            Self::Branch { to, .. } | Self::Jump { to, .. } => std::slice::from_ref(to),
+            Self::Branch { to, .. } | Self::Jump { to, .. } | Self::Thread { after: to, .. } => std::slice::from_ref(to),
             Self::Switch(_, targets) => targets,
             Self::Invoke { again, .. } => again.as_slice(),
             _ => &[],
@@ -146,26 +160,37 @@ impl Step {
 
     /// Adds its words. A `far` branch is the opposite one, over a `Goto`.
     fn write(&self, far: bool, position: &dyn Fn(Label) -> u32, words: &mut Vec<Word>) {
-        let jump = |op, b, to| {
-            Word::Known(Instruction::new(op, Form::Register, field(b), 0, 0).0 | position(to) << 16)
+        let distance = |to, from: usize| u32::from(position(to).wrapping_sub(from as u32) as u16);
+        let jump = |op, b, to, words: &mut Vec<Word>| {
+            words.push(Word::Known(Instruction::new(op, b, 0, 0).0 | distance(to, words.len() + 1)));
         };
-        let registers =
-            |a: Register, d: Register| u32::from(field(a)) << 16 | u32::from(field(d)) << 24;
         match *self {
             Self::Line(_) | Self::Label(_) => {}
-            Self::Compute { op, d, a, b } => operate(op, b, registers(a, d), words),
+            Self::Compute {
+                op: Typed(op @ (Op::Div | Op::Mod), None),
+                d,
+                a,
+                b: Operand::Known(divisor),
+            } if let Some(Reciprocal { factor, shift }) = Reciprocal::of(divisor as i32) => {
+                let by = if op == Op::Div { Op::DivBy } else { Op::ModBy };
+                words.extend(
+                    [Instruction::new(by, shift, field(a), field(d)).0, factor].map(Word::Known),
+                );
+                words.extend((op == Op::Mod).then_some(Word::Known(divisor)));
+            }
+            Self::Compute { op, d, a, b } => operate(op, b, a == d, [field(a), field(d)], words),
             Self::Naming {
                 op,
                 b,
                 n: Name::Known(n),
-            } => operate(op, b, u32::from(n) << 16, words),
+            } => operate(op, b, false, n.to_le_bytes(), words),
             Self::Naming {
                 op,
                 b,
                 n: Name::Late(n),
             } => {
                 let first = words.len();
-                operate(op, b, 0, words);
+                operate(op, b, false, [0; 2], words);
                 words[first] = match words[first] {
                     Word::Either(by, integer, float) => Word::Naming(by, integer, float, n),
                     Word::Known(word) => Word::Naming(n, word, word, n),
@@ -173,35 +198,26 @@ impl Step {
                 };
             }
             Self::Branch { op, a, b, to } if far => {
-                operate(op.opposite(), b, registers(a, 0) | 1 << 24, words);
-                words.push(jump(Op::Goto, 0, to));
+                operate(op.opposite(), b, false, [field(a), 1], words);
+                jump(Op::Goto, 0, to, words);
             }
             Self::Branch { op, a, b, to } => {
                 let after = words.len() + 1 + usize::from(encode(b).2.is_some());
-                operate(
-                    op,
-                    b,
-                    registers(a, 0) | position(to).wrapping_sub(after as u32) << 24,
-                    words,
-                );
+                operate(op, b, false, [field(a), distance(to, after) as u8], words);
             }
-            Self::Jump {
-                op: Op::WaitGoto,
-                b,
-                to,
-            } => words.push(Word::Known(
-                Instruction::new(Op::WaitGoto, Form::Register, b, 0, 0).0 | position(to) << 16,
-            )),
-            Self::Jump { op, b, to } => words.push(jump(op, b, to)),
+            Self::Jump { op, b, to } if op.counts_in_b() => jump(op, b, to, words),
+            Self::Jump { op, b, to } => jump(op, field(b), to, words),
+            Self::Thread { op, identity, copied, after } => {
+                jump(op, field(identity), after, words);
+                words.push(Word::Known(field(copied).into()));
+            }
             Self::Switch(b, ref targets) => {
-                operate(
-                    Op::Switch.into(),
-                    Operand::Register(b),
-                    (targets.len() as u32) << 16,
-                    words,
-                );
+                words.push(Word::Known(
+                    Instruction::new(Op::Switch, field(b), 0, 0).0 | targets.len() as u32,
+                ));
+                let end = words.len() + targets.len() / 2;
                 let pair = |&[first, second]: &[Label; 2]| {
-                    Word::Known(position(first) | position(second) << 16)
+                    Word::Known(distance(first, end) | distance(second, end) << 16)
                 };
                 words.extend(targets.as_chunks().0.iter().map(pair));
             }
@@ -211,15 +227,8 @@ impl Step {
                 link,
                 ref arguments,
                 again,
-            } => {
-                let arguments = pack(arguments);
-                words.push(Word::Known(
-                    Instruction::new(op, Form::Register, arguments.len() as u8, link, field(d)).0,
-                ));
-                words.extend(again.map(|again| Word::Known(position(again))));
-                words.extend(arguments);
-            }
-            Self::End => operate(Op::Return.into(), Operand::Register(0), 0, words),
+            } => invoke(op, [link, field(d)], arguments, again.map(position), words),
+            Self::End => words.push(Word::Known(Instruction::new(Op::Return, 0, 0, 0).0)),
         }
     }
 }
@@ -236,13 +245,49 @@ fn encode(operand: Operand) -> (Form, u8, Option<Word>) {
         Operand::Known(word) if word as i8 as u32 == word => (Form::Small, word as u8, None),
         Operand::Known(word) => (Form::Wide, 0, Some(Word::Known(word))),
         Operand::Late(word) => (Form::Wide, 0, Some(word)),
+        Operand::Variable(variable) => (Form::Variable, 0, Some(Word::Constant(variable))),
     }
 }
 
-fn operate(op: Typed, b: Operand, rest: u32, words: &mut Vec<Word>) {
-    let (form, byte, wide) = encode(b);
-    words.push(op.word(form, u32::from(byte) << 8 | rest));
+/// `in_place` says that *d* is *a*, for which some operations have a quicker form.
+fn operate(op: Typed, b: Operand, in_place: bool, [a, d]: [u8; 2], words: &mut Vec<Word>) {
+    let (form, b, wide) = encode(b);
+    let word = |in_place| op.word(form, in_place, u32::from_le_bytes([a, d, b, 0]));
+    let word = word(in_place).or_else(|| word(false));
+    words.push(word.expect("the generator uses only the forms that an operation has"));
     words.extend(wide);
+}
+
+/// A call or a start, in the quickest form that its arguments fit.
+fn invoke(
+    op: Op,
+    [a, d]: [u8; 2],
+    arguments: &[Operand],
+    again: Option<u32>,
+    words: &mut Vec<Word>,
+) {
+    let register = |index: usize| match arguments.get(index) {
+        Some(&Operand::Register(register)) => Some(field(register)),
+        Some(_) => None,
+        None => Some(0),
+    };
+    match (op, arguments.len(), [0, 1, 2, 3].map(register)) {
+        (Op::Call, 0, _) => words.push(Word::Known(Instruction::new(Op::CallNone, 0, a, d).0)),
+        (Op::Call, 1, _) => operate(Op::CallOne.into(), arguments[0], false, [a, d], words),
+        (Op::Call, count @ ..=4, [Some(first), Some(second), Some(third), Some(fourth)]) => {
+            let rest = u32::from_le_bytes([second, third, fourth, count as u8]);
+            words.extend([Instruction::new(Op::CallFour, first, a, d).0, rest].map(Word::Known));
+        }
+        _ => {
+            let arguments = pack(arguments);
+            words.push(Word::Known(
+                Instruction::new(op, arguments.len() as u8, a, d).0,
+            ));
+            let end = (words.len() + 1 + arguments.len()) as u32;
+            words.extend(again.map(|again| Word::Known(end.wrapping_sub(again))));
+            words.extend(arguments);
+        }
+    }
 }
 
 fn pack(arguments: &[Operand]) -> Vec<Word> {
@@ -255,6 +300,7 @@ fn pack(arguments: &[Operand]) -> Vec<Word> {
                 Operand::Register(register) => (Some(field(register)), Word::Known(0)),
                 Operand::Known(word) => (argument::small(word as i32), Word::Known(word)),
                 Operand::Late(word) => (None, word),
+                Operand::Variable(_) => unreachable!("an argument is loaded first"),
             };
             *byte = own.unwrap_or(argument::WIDE);
             words.extend(own.is_none().then_some(wide));
@@ -287,8 +333,8 @@ pub fn lay_out(steps: &[Step], labels: usize, listing: &mut Listing, span: Span)
                 _ => step.write(far, &|label| previous[label.0], &mut listing.words),
             }
         }
-        if listing.words.len() >= u16::MAX.into() {
-            return Err(Error::new(span, "this script passes 256 KiB; split it up"));
+        if listing.words.len() > i16::MAX as usize {
+            return Err(Error::new(span, "this script passes 128 KiB; split it up"));
         }
         if pass == 0 {
             for ((step, far), start) in steps.iter().zip(&mut far).zip(starts) {

@@ -103,7 +103,7 @@ fn each_limit_is_exact() {
             |i| format!("f(\"{i}\");"),
             "256 scripts, strings and tables",
         ),
-        (32766, |_| "a = 1000;".to_owned(), "passes 256 KiB"),
+        (16382, |_| "a = 1000;".to_owned(), "passes 128 KiB"),
     ];
     for (most, line, phrase) in limits {
         assert!(compile_body(&numbered(most, line)).is_ok(), "{phrase}");

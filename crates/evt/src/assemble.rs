@@ -8,9 +8,11 @@ use core::marker::PhantomData;
 
 use zerocopy::IntoBytes;
 
+pub use crate::native::Exchange;
 pub use crate::script::{Item, Later, Link, Program};
+pub use crate::thread::Thread;
 use crate::value::wrapped_to_word;
-pub use crate::words::Words;
+pub use crate::words::Bytecode;
 use crate::{
     Host, Local, Ordered, Scope, Script, ScriptHandle, Sees, Stored, Ticks, Value, Variable,
 };

@@ -2,23 +2,28 @@
 
 use core::hint::cold_path;
 
-use crate::bytecode::{Form, Instruction, Op};
+use crate::bytecode::{Encoding, Form, Instruction, Op, Reciprocal};
 use crate::classic::Memory;
-use crate::fault::Message;
+use crate::native::Exchange;
 use crate::script::Program;
-use crate::thread::Thread;
+use crate::thread::{Thread, Tie};
 use crate::uncommon::uncommon;
-use crate::value::to_word;
+use crate::value::{computed, to_word};
 use crate::words::Cursor;
-use crate::{Cause, Frame, Host, Step, Ticks, Value};
+use crate::{Cause, Host, Step, Ticks};
 
 /// Why the interpreter has stopped. The script's position is where it carries on.
 #[derive(Clone, Copy)]
-pub(crate) enum Exit {
+pub(crate) enum Exit<'a> {
     /// It leaves out this many turns.
     Sleep(u32),
+    Return(Instruction),
+    /// It starts a script with these arguments.
+    Exec(Instruction, Tie, &'a [u32]),
+    /// It starts a thread with a copy of the registers before this one.
+    Thread(Instruction, Tie, u8),
     /// The scheduler must carry out this instruction.
-    Request(Instruction),
+    Control(Instruction),
     /// The cause is in [`Workspace::cause`].
     Fault,
 }
@@ -26,118 +31,135 @@ pub(crate) enum Exit {
 /// What all of a machine's scripts use in their turns.
 #[repr(C)]
 pub(crate) struct Workspace<H: 'static> {
-    /// What is left of the turn's [`STEP_BUDGET`](crate::STEP_BUDGET).
-    pub budget: i32,
+    pub exchange: Exchange,
     pub cause: Cause,
-    pub message: Message,
     pub memory: Memory<H>,
 }
 
-impl<H> Workspace<H> {
-    /// Whether the budget had another step.
-    #[inline(always)]
-    pub fn spend(&mut self) -> bool {
-        self.budget -= 1;
-        self.budget >= 0
-    }
-}
-
 /// One turn of one script. All of this stays in the CPU's own registers.
-struct Interpreter<'a, H: 'static> {
+struct Interpreter<'a, 'p, H: 'static> {
     thread: &'a mut Thread<H>,
-    program: &'a Program<H>,
+    program: &'p Program<H>,
     host: &'a mut H,
     workspace: &'a mut Workspace<H>,
-    cursor: Cursor<'a>,
+    /// What is left of the turn's [`STEP_BUDGET`](crate::STEP_BUDGET).
+    budget: &'a mut i32,
+    cursor: Cursor<'p, H>,
     /// Set by the step that ends the turn.
-    exit: Exit,
+    exit: Exit<'p>,
 }
 
 /// Runs `thread`, whose program this is. `halts_at` is asked before each instruction.
 #[inline(always)]
-pub(crate) fn run<H: Host>(
+pub(crate) fn run<'p, H: Host>(
     thread: &mut Thread<H>,
-    program: &Program<H>,
+    program: &'p Program<H>,
     host: &mut H,
     workspace: &mut Workspace<H>,
+    budget: &mut i32,
     mut halts_at: impl FnMut(&Thread<H>, u16) -> bool,
-) -> Exit {
+) -> Exit<'p> {
     // SAFETY: a thread's position is zero, or one that this program gave or was left at. Each step
     // reads exactly its instruction's words, so the cursor then stays on instructions.
-    let cursor = unsafe { program.words.at(thread.position) };
+    let cursor = unsafe { program.code.at(thread.position) };
     let mut this = Interpreter {
         thread,
         program,
         host,
         workspace,
+        budget,
         cursor,
         exit: Exit::Fault,
     };
     loop {
         if halts_at(this.thread, this.cursor.position()) {
-            this.request(Op::BreakPoint);
-            break;
+            this.stop(Exit::Control(Instruction::new(Op::BreakPoint, 0, 0, 0)));
+            return this.exit;
         }
-        let it = Instruction(this.cursor.word());
+        let it = Instruction(this.cursor.peek());
+        // Most arms want this, and the jump to them has an idle slot for it.
+        let a = usize::from(it.a() & !3);
         // An arm for every byte leaves no range to check, and each decodes only what it uses.
         let carries_on = seq_macro::seq!(CODE in 0..=255 {
             match it.code() {
-                #(CODE => match const { Op::decode(CODE) } {
-                    Some(_) => this.step::<CODE>(it),
+                #(CODE => match const { Encoding::of(CODE) } {
+                    Some(_) => this.step::<CODE>(it, a),
                     None => this.fault(Cause::Corrupt),
                 },)*
             }
         });
         if !carries_on {
-            break;
+            return this.exit;
         }
     }
-    this.thread.position = this.cursor.position();
-    this.exit
 }
 
 /// Each function says whether the turn carries on. A plain `bool` is what lets the compiler jump
 /// straight from each instruction to the next.
-impl<H: Host> Interpreter<'_, H> {
+impl<'p, H: Host> Interpreter<'_, 'p, H> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step<const CODE: u8>(&mut self, it: Instruction) -> bool {
+    fn step<const CODE: u8>(&mut self, it: Instruction, at: usize) -> bool {
+        self.cursor.word();
         let registers = &mut self.thread.registers;
-        let b = match const { decoded(CODE).1 } {
+        let b = match const { decoded(CODE).form } {
+            Form::Register if const { decoded(CODE).op.counts_in_b() } => it.b().into(),
             Form::Register => *registers.at(it.b()),
             Form::Small => it.b() as i8 as u32,
             Form::Wide => self.cursor.word(),
+            Form::Variable => self.host.variables().load(self.cursor.word() as u16),
         };
-        let a = *registers.at(it.a());
+        let a = registers.0[at / 4];
+        let d = if const { decoded(CODE).in_place } {
+            at as u8
+        } else {
+            it.d()
+        };
+        let distance = it.n() as i16;
         let (int_a, int_b) = (a as i32, b as i32);
         let (float_a, float_b) = (f32::from_bits(a), f32::from_bits(b));
 
-        match const { decoded(CODE).0 } {
-            Op::Set => self.set(it.d(), int_b),
-            Op::Add => self.set(it.d(), int_a.wrapping_add(int_b)),
-            Op::Sub => self.set(it.d(), int_a.wrapping_sub(int_b)),
-            Op::Mul => self.set(it.d(), int_a.wrapping_mul(int_b)),
+        match const { decoded(CODE).op } {
+            Op::Set => self.set(d, b),
+            Op::Add => self.set(d, a.wrapping_add(b)),
+            Op::Sub => self.set(d, a.wrapping_sub(b)),
+            Op::Mul => self.set(d, a.wrapping_mul(b)),
             Op::Div | Op::Mod if b == 0 => self.fault(Cause::DivisionByZero),
-            Op::Div => self.set(it.d(), int_a.wrapping_div(int_b)),
-            Op::Mod => self.set(it.d(), int_a.wrapping_rem(int_b)),
-            Op::BitwiseAnd => self.set(it.d(), int_a & int_b),
-            Op::BitwiseOr => self.set(it.d(), int_a | int_b),
-            Op::BitwiseXor => self.set(it.d(), int_a ^ int_b),
+            Op::Div => self.set(d, int_a.wrapping_div(int_b) as u32),
+            Op::Mod => self.set(d, int_a.wrapping_rem(int_b) as u32),
+            op @ (Op::DivBy | Op::ModBy) => {
+                let (factor, shift) = (self.cursor.word(), it.b());
+                let quotient = Reciprocal { factor, shift }.divide(int_a) as u32;
+                if op == Op::DivBy {
+                    return self.set(d, quotient);
+                }
+                let divisor = self.cursor.word();
+                self.set(d, a.wrapping_sub(quotient.wrapping_mul(divisor)))
+            }
+            Op::BitwiseAnd => self.set(d, a & b),
+            Op::BitwiseOr => self.set(d, a | b),
+            Op::BitwiseXor => self.set(d, a ^ b),
             Op::ShiftLeft | Op::ShiftRight if b >= i32::BITS => self.fault(Cause::BadShift(int_b)),
-            Op::ShiftLeft => self.set(it.d(), int_a << b),
-            Op::ShiftRight => self.set(it.d(), int_a >> b),
-            Op::SetEq => self.set(it.d(), a == b),
-            Op::SetNe => self.set(it.d(), a != b),
-            Op::AddF => self.set(it.d(), float_a + float_b),
-            Op::SubF => self.set(it.d(), float_a - float_b),
-            Op::MulF => self.set(it.d(), float_a * float_b),
+            Op::ShiftLeft => self.set(d, a << b),
+            Op::ShiftRight => self.set(d, (int_a >> b) as u32),
+            Op::SetEq => self.set(d, (a == b).into()),
+            Op::SetNe => self.set(d, (a != b).into()),
+            Op::AddF => self.set_float(d, float_a + float_b),
+            Op::SubF => self.set_float(d, float_a - float_b),
+            Op::MulF => self.set_float(d, float_a * float_b),
             Op::DivF | Op::ModF if b << 1 == 0 => self.fault(Cause::DivisionByZero),
-            Op::DivF => self.set(it.d(), float_a / float_b),
-            Op::ModF => self.set(it.d(), float_a % float_b),
-            Op::ToFloat => self.set(it.d(), int_b as f32),
-            Op::ToInt => self.set(it.d(), float_b as i32),
-            Op::Ticks => self.set_duration(it.d(), Ticks::from_count(int_b)),
-            Op::Secs => self.set_duration(it.d(), Ticks::from_seconds(float_b, H::TICK_RATE)),
+            Op::DivF => self.set_float(d, float_a / float_b),
+            Op::ToFloat => self.set(d, (int_b as f32).to_bits()),
+            Op::ToInt => self.set(d, float_b as i32 as u32),
+            Op::Ticks => self.set_duration(d, Ticks::from_count(int_b)),
+            Op::Secs => self.set_duration(d, Ticks::from_seconds(float_b, H::TICK_RATE)),
+            // This is worked out in software, which does not flush.
+            Op::ModF => match to_word(float_a % float_b) {
+                Some(word) => self.set(d, word),
+                None => self.fault(Cause::FloatOutOfRange),
+            },
 
+            Op::IfZero => self.branch(it, b == 0),
+            Op::IfNotZero => self.branch(it, b != 0),
             Op::IfEq => self.branch(it, a == b),
             Op::IfNe => self.branch(it, a != b),
             Op::IfLt => self.branch(it, int_a < int_b),
@@ -165,7 +187,7 @@ impl<H: Host> Interpreter<'_, H> {
                 self.store(it.n(), sum)
             }
             Op::AddToF => {
-                match to_word(f32::from_bits(self.host.variables().load(it.n())) + float_b) {
+                match computed(f32::from_bits(self.host.variables().load(it.n())) + float_b) {
                     Some(sum) => self.store(it.n(), sum),
                     None => self.fault(Cause::FloatOutOfRange),
                 }
@@ -186,42 +208,67 @@ impl<H: Host> Interpreter<'_, H> {
                 true
             }
 
-            Op::Goto if it.n() < self.cursor.position() => self.go_back(it.n()),
-            Op::Goto => self.go_to(it.n()),
+            Op::Goto if distance < 0 => self.go_back(distance),
+            Op::Goto => self.go(distance),
             Op::EndLoop => {
                 *registers.at(it.b()) = b.wrapping_sub(1);
-                int_b <= 1 || self.go_back(it.n())
+                int_b <= 1 || self.go_back(distance)
             }
             Op::Next => {
                 let [counter, end, ..] = registers.from(it.b());
                 *counter = b.wrapping_add(1);
-                *counter as i32 >= *end as i32 || self.go_back(it.n())
+                *counter as i32 >= *end as i32 || self.go_back(distance)
             }
             Op::Switch => match self
                 .cursor
                 .words(usize::from(it.n()) / 2)
                 .get(b as usize / 2)
             {
-                Some(pair) => self.go_to((pair >> (b % 2 * 16)) as u16),
+                Some(pair) => self.go((pair >> (b % 2 * 16)) as i16),
                 None => true,
             },
             Op::Wait if b.wrapping_sub(1) < Ticks::MAX.0 => self.stop(Exit::Sleep(b - 1)),
             Op::Wait => b == 0 || self.fault(Cause::BadDuration),
-            Op::WaitGoto => self.go_to(it.n()) & self.stop(Exit::Sleep(it.b().into())),
+            Op::WaitGoto => self.go(distance) & self.stop(Exit::Sleep(b)),
+            Op::CallNone => self.call(it, [0; 4], 1),
+            Op::CallOne => {
+                let len = if const { matches!(decoded(CODE).form, Form::Wide | Form::Variable) } {
+                    2
+                } else {
+                    1
+                };
+                self.call(it, [b, 0, 0, 0], len)
+            }
+            Op::CallFour => {
+                let rest = Instruction(self.cursor.word());
+                let [second, third, fourth] =
+                    [rest.a(), rest.d(), rest.b()].map(|field| *registers.at(field));
+                self.call(it, [b, second, third, fourth], 2)
+            }
             Op::Call => {
-                let step = self.call(it);
-                step == Step::Done
-                    || self.after_call(step, self.cursor.position() - u16::from(it.b()) - 1)
+                let first = self.gather(it);
+                self.call(it, first, i16::from(it.b()) + 1)
             }
             Op::Poll => {
-                let again = self.cursor.word() as u16;
-                let step = self.call(it);
-                step == Step::Done || self.after_call(step, again)
+                let back = self.cursor.word() as i16;
+                let first = self.gather(it);
+                self.call(it, first, back)
             }
+
+            Op::Finally => {
+ self.thread.finally = self.cursor.position().wrapping_add(it.n());
+ true }
+            Op::Return => self.stop(Exit::Return(it)),
+            Op::Exec => self.exec(it, Tie::Free),
+            Op::ExecWait => self.exec(it, Tie::Awaited),
+            Op::ExecAsk => self.exec(it, Tie::Asked),
+            Op::Thread => self.thread(it, Tie::Free),
+            Op::ChildThread => self.thread(it, Tie::Child),
+            Op::Jump => self.spend() && self.stop(Exit::Control(it)),
             Op::Element
             | Op::Lerp
-            | Op::Finally
             | Op::NoLabel
+            | Op::Gone
             | Op::Get
             | Op::GetF
             | Op::GetAny
@@ -234,19 +281,26 @@ impl<H: Host> Interpreter<'_, H> {
                 uncommon(it, self.thread, self.program, self.host, self.workspace)
                     || self.stop(Exit::Fault)
             }
-            _ => self.stop(Exit::Request(it)),
+            _ => self.stop(Exit::Control(it)),
         }
     }
 
     #[inline(always)]
-    fn stop(&mut self, exit: Exit) -> bool {
-        self.exit = exit;
+    fn stop(&mut self, exit: Exit<'p>) -> bool {
+        (self.thread.position, self.exit) = (self.cursor.position(), exit);
         false
     }
 
     #[inline(always)]
-    fn request(&mut self, op: Op) -> bool {
-        self.stop(Exit::Request(Instruction::new(op, Form::Register, 0, 0, 0)))
+    fn exec(&mut self, it: Instruction, tie: Tie) -> bool {
+        let arguments = self.cursor.words(it.b().into());
+        self.stop(Exit::Exec(it, tie, arguments))
+    }
+
+    #[inline(always)]
+    fn thread(&mut self, it: Instruction, tie: Tie) -> bool {
+        let copied = self.cursor.word() as u8;
+        self.stop(Exit::Thread(it, tie, copied))
     }
 
     #[inline(always)]
@@ -257,18 +311,23 @@ impl<H: Host> Interpreter<'_, H> {
     }
 
     #[inline(always)]
-    fn set(&mut self, register: u8, value: impl Value) -> bool {
-        let Some(word) = to_word(value) else {
-            return self.fault(Cause::FloatOutOfRange);
-        };
+    fn set(&mut self, register: u8, word: u32) -> bool {
         *self.thread.registers.at(register) = word;
         true
     }
 
     #[inline(always)]
+    fn set_float(&mut self, register: u8, float: f32) -> bool {
+        match computed(float) {
+            Some(word) => self.set(register, word),
+            None => self.fault(Cause::FloatOutOfRange),
+        }
+    }
+
+    #[inline(always)]
     fn set_duration(&mut self, register: u8, ticks: Option<Ticks>) -> bool {
         match ticks {
-            Some(ticks) => self.set(register, ticks),
+            Some(ticks) => self.set(register, ticks.0),
             None => self.fault(Cause::BadDuration),
         }
     }
@@ -285,57 +344,69 @@ impl<H: Host> Interpreter<'_, H> {
     }
 
     #[inline(always)]
-    fn go_to(&mut self, position: u16) -> bool {
-        // SAFETY: the position is one that this program gave.
-        self.cursor = unsafe { self.program.words.at(position) };
+    fn go(&mut self, distance: i16) -> bool {
+        // SAFETY: the distance is one that this program gave.
+        unsafe { self.cursor.go(distance) };
         true
     }
 
     #[inline(always)]
     fn spend(&mut self) -> bool {
-        self.workspace.spend() || self.fault(Cause::NeverYields)
+        *self.budget -= 1;
+        *self.budget >= 0 || self.fault(Cause::NeverYields)
     }
 
     #[inline(always)]
-    fn go_back(&mut self, position: u16) -> bool {
-        self.spend() && self.go_to(position)
+    fn go_back(&mut self, distance: i16) -> bool {
+        self.spend() && self.go(distance)
     }
 
     #[inline(always)]
     fn branch(&mut self, it: Instruction, taken: bool) -> bool {
-        if taken {
-            // SAFETY: the distance is one that this program gave.
-            unsafe { self.cursor.skip(it.d()) };
-        }
-        true
+        !taken || self.go(it.d().into())
     }
 
+    /// Leaves the arguments of the call `it` for its native, and gives the first four.
     #[inline(always)]
-    fn call(&mut self, it: Instruction) -> Step {
-        let operands = self.cursor.operands(it);
-        let Some(native) = self.program.natives.get(usize::from(it.a())) else {
-            return Step::BadArgument;
-        };
-        native(
+    fn gather(&mut self, it: Instruction) -> [u32; 4] {
+        let arguments = &mut self.workspace.exchange.arguments;
+        let words = self.cursor.words(it.b().into());
+        self.thread.registers.gather(words, |index, word| arguments[usize::from(index)] = word);
+        core::array::from_fn(|index| arguments[index])
+    }
+
+    /// If the native blocks, the script goes `back` so many words.
+    #[inline(always)]
+    fn call(
+        &mut self,
+        it: Instruction,
+        [first, second, third, fourth]: [u32; 4],
+        back: i16,
+    ) -> bool {
+        // SAFETY: `it` is a call.
+        let native = unsafe { self.cursor.native(it.a()) };
+        let step = native(
             self.host,
-            Frame {
-                thread: self.thread,
-                message: &mut self.workspace.message,
-            },
-            operands,
-        )
+            self.thread,
+            &mut self.workspace.exchange,
+            it.0,
+            first,
+            second,
+            third,
+            fourth,
+        );
+        step == Step::Done || self.after_call(step, -back)
     }
 
-    /// If the native has blocked, the script goes back to `again`.
     #[inline(always)]
-    fn after_call(&mut self, step: Step, again: u16) -> bool {
+    fn after_call(&mut self, step: Step, again: i16) -> bool {
         cold_path();
         match step {
             Step::Done => true,
             Step::Yield => self.stop(Exit::Sleep(0)),
-            Step::Block => self.go_to(again) & self.stop(Exit::Sleep(0)),
+            Step::Block => self.go(again) & self.stop(Exit::Sleep(0)),
             Step::Repeat => self.go_back(again),
-            Step::Finish => self.request(Op::Return),
+            Step::Finish => self.stop(Exit::Return(Instruction::new(Op::Return, 0, 0, 0))),
             Step::Failed => self.fault(Cause::Native),
             Step::BadArgument => self.fault(Cause::BadArgument),
             Step::BadResult => self.fault(Cause::FloatOutOfRange),
@@ -344,9 +415,9 @@ impl<H: Host> Interpreter<'_, H> {
 }
 
 /// What a code stands for. No instruction has the others.
-const fn decoded(code: u8) -> (Op, Form) {
-    match Op::decode(code) {
+const fn decoded(code: u8) -> Encoding {
+    match Encoding::of(code) {
         Some(decoded) => decoded,
-        None => (Op::NoLabel, Form::Register),
+        None => decoded(Op::Gone as u8),
     }
 }

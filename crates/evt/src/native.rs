@@ -2,12 +2,11 @@
 
 use core::fmt::{Display, Write};
 
-use crate::bytecode::MAX_RESULTS;
+use crate::bytecode::{Instruction, MAX_RESULTS};
 use crate::fault::Message;
 use crate::script::Program;
-use crate::thread::{Arguments, Registers, Thread};
+use crate::thread::{Registers, Thread};
 use crate::value::{from_word, to_word};
-use crate::words::Operands;
 use crate::{Owner, STATE_WORDS, ScriptHandle, ScriptId, State, Value};
 
 /// What a native that may take time returns.
@@ -36,19 +35,22 @@ pub struct Caller {
     pub owner: Owner,
 }
 
-/// The entry of a native: it reads the arguments, calls the function, and writes the results.
-pub type NativeFn<H> = fn(&mut H, Frame<'_, H>, Operands<'_>) -> Step;
+/// The entry of a native: it calls the function, and writes the results. After the script come the
+/// calling instruction and the first four arguments, so that all are in the CPU's own registers.
+/// The C convention spares it from extending each to 64 bits again.
+pub type NativeFn<H> =
+    extern "C" fn(&mut H, &mut Thread<H>, &mut Exchange, u32, u32, u32, u32, u32) -> Step;
 
-/// The script that is calling, and where an error goes. It is a pair, as is [`Operands`], so that
-/// both are passed in the CPU's own registers.
-pub struct Frame<'a, H: 'static> {
-    pub(crate) thread: &'a mut Thread<H>,
-    pub(crate) message: &'a mut Message,
+/// What passes between the interpreter and a native, and fits no register.
+pub struct Exchange {
+    pub(crate) arguments: [u32; 256],
+    pub(crate) message: Message,
 }
 
 /// What the interpreter does after a native's entry. The first five are those of [`Status`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "described as a whole")]
+#[repr(u32)]
 pub enum Step {
     Done,
     Yield,
@@ -62,19 +64,28 @@ pub enum Step {
 
 /// One call of a native.
 pub struct Call<'a, H: 'static> {
-    frame: Frame<'a, H>,
-    arguments: Arguments<'a>,
+    thread: &'a mut Thread<H>,
+    exchange: &'a mut Exchange,
     results: u8,
+    first: [u32; 4],
+    read: usize,
 }
 
 impl<'a, H> Call<'a, H> {
     /// Begins a call, from the parameters of a [`NativeFn`].
     #[inline(always)]
-    pub fn new(frame: Frame<'a, H>, operands: Operands<'a>) -> Self {
+    pub fn new(
+        thread: &'a mut Thread<H>,
+        exchange: &'a mut Exchange,
+        instruction: u32,
+        first: [u32; 4],
+    ) -> Self {
         Self {
-            frame,
-            arguments: Arguments::new(operands.arguments()),
-            results: operands.results(),
+            thread,
+            exchange,
+            results: Instruction(instruction).d(),
+            first,
+            read: 0,
         }
     }
 
@@ -86,7 +97,7 @@ impl<'a, H> Call<'a, H> {
             priority,
             owner,
             ..
-        } = *self.frame.thread;
+        } = *self.thread;
         Caller {
             id,
             priority,
@@ -97,7 +108,7 @@ impl<'a, H> Call<'a, H> {
     /// The native's state: the default on the first call, and afterwards what it last kept.
     #[inline(always)]
     pub fn state<T: State + Default>(&self) -> Option<T> {
-        let thread = &self.frame.thread;
+        let thread = &self.thread;
         if thread.in_call {
             T::load(&thread.state)
         } else {
@@ -109,15 +120,15 @@ impl<'a, H> Call<'a, H> {
     #[inline(always)]
     pub fn keep<T: State>(&mut self, state: T, step: Step) {
         const { assert!(T::WORDS <= STATE_WORDS, "a native can keep 8 words at most") };
-        self.frame.thread.in_call = matches!(step, Step::Block | Step::Repeat);
-        state.store(&mut self.frame.thread.state);
+        self.thread.in_call = matches!(step, Step::Block | Step::Repeat);
+        state.store(&mut self.thread.state);
     }
 
     /// Hands the results to the script, or leaves the error for the machine to report.
     #[inline(always)]
     pub fn complete(&mut self, name: &str, outcome: impl Outcome) -> Step {
-        let (to, message) = (self.results, &mut *self.frame.message);
-        let registers = &mut self.frame.thread.registers;
+        let (to, message) = (self.results, &mut self.exchange.message);
+        let registers = &mut self.thread.registers;
         match outcome.status(|error| explain(message, name, error)) {
             Some(Status::Done(output)) => output
                 .give(registers, to)
@@ -133,12 +144,14 @@ impl<'a, H> Call<'a, H> {
     }
 
     fn program(&self) -> &'a Program<H> {
-        self.frame.thread.program.running()
+        self.thread.program.running()
     }
 
     #[inline(always)]
     fn word(&mut self) -> Option<u32> {
-        self.arguments.next(&mut self.frame.thread.registers)
+        let (index, rest) = (self.read, &self.exchange.arguments);
+        self.read += 1;
+        self.first.get(index).or(rest.get(index)).copied()
     }
 }
 
@@ -184,7 +197,7 @@ impl<'a, H> Argument<'a, H> for &'a str {
 impl<H, A> Argument<'_, H> for ScriptHandle<H, A> {
     fn read(call: &mut Call<'_, H>) -> Option<Self> {
         let program = call.program().script(call.word()?)?;
-        Some(Self::within(&call.frame.thread.program, program))
+        Some(Self::within(&call.thread.program, program))
     }
 }
 

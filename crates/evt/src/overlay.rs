@@ -34,6 +34,8 @@ pub struct OverlaysFull;
 pub struct Overlays {
     stays: [Stay; CAPACITY],
     admitted: u32,
+    /// Counts evictions, so that a machine need not check each script in each turn.
+    pub(crate) evicted: u32,
 }
 
 impl Overlays {
@@ -42,6 +44,7 @@ impl Overlays {
         Self {
             stays: [Stay::VACANT; CAPACITY],
             admitted: 0,
+            evicted: 0,
         }
     }
 
@@ -59,6 +62,7 @@ impl Overlays {
     pub fn evict<T>(&mut self, overlay: Resident<T>) {
         if self.holds(overlay.stay) {
             self.stays[overlay.stay.slot()] = Stay::VACANT;
+            self.evicted = self.evicted.wrapping_add(1);
         }
     }
 

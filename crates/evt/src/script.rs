@@ -4,7 +4,8 @@ use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::sync::atomic::{AtomicPtr, Ordering};
 
-use crate::{NativeFn, Resident, Scope, Source};
+use crate::words::Bytecode;
+use crate::{Resident, Scope, Source};
 
 /// What `evt!` makes of `script name(..) { .. }`: a static of scope `S` that takes the tuple `A`
 /// and gives `R`.
@@ -41,9 +42,7 @@ impl<H, A> Code<H, A> {
 #[repr(C)]
 pub struct Program<H: 'static> {
     /// The instructions.
-    pub words: crate::words::Words,
-    /// The natives that it calls.
-    pub natives: &'static [NativeFn<H>],
+    pub code: Bytecode<H>,
     /// Whatever else it names that does not fit a register.
     pub links: &'static [Link<H>],
     /// Where it was written.

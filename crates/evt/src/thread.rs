@@ -1,12 +1,11 @@
 //! What one running script carries.
 
 use core::hash::{Hash, Hasher};
-use core::slice::Iter;
 
 use crate::bytecode::{MAX_RESULTS, REGISTERS, argument};
 use crate::script::Program;
-use crate::words::Words;
-use crate::{Owner, Resident, ScriptId, Site, Source};
+use crate::words::Bytecode;
+use crate::{Overlays, Owner, Resident, ScriptId, Site, Source};
 
 /// Words of state that a blocking native can keep.
 pub const STATE_WORDS: usize = 8;
@@ -32,53 +31,52 @@ pub(crate) enum Tie {
 
 /// The order of the fields puts all that a short turn touches in two cache lines.
 #[repr(C, align(16))]
-pub(crate) struct Thread<H: 'static> {
-    pub id: ScriptId,
-    pub parent: ScriptId,
-    pub source: Source,
+pub struct Thread<H: 'static> {
+    pub(crate) id: ScriptId,
+    pub(crate) parent: ScriptId,
+    pub(crate) source: Source,
     /// The script that started it, if one did.
-    pub starter: Source,
+    pub(crate) starter: Source,
 
     /// The instruction of `starter` that did.
-    pub started_at: u16,
+    pub(crate) started_at: u16,
     /// Where its latest `finally` block is, or zero.
-    pub finally: u16,
-    pub owner: Owner,
-    pub priority: u8,
-    pub group: u8,
-    pub tie: Tie,
+    pub(crate) finally: u16,
+    pub(crate) owner: Owner,
+    pub(crate) priority: u8,
+    pub(crate) group: u8,
+    pub(crate) tie: Tie,
     /// How many scripts end when this one does.
-    pub children: u8,
+    pub(crate) children: u8,
     /// The register of its parent that its results go to.
-    pub answer_to: u8,
+    pub(crate) answer_to: u8,
     /// Whether it is in the part of the order that lasts.
-    pub is_listed: bool,
+    pub(crate) is_listed: bool,
     /// Whether a `finally` block has begun and not ended.
-    pub in_finally: bool,
+    pub(crate) in_finally: bool,
 
-    pub program: Resident<Program<H>>,
+    pub(crate) program: Resident<Program<H>>,
     /// The index of the next word.
-    pub position: u16,
+    pub(crate) position: u16,
     /// Whether a native has blocked, so that `state` is its own.
-    pub in_call: bool,
-    pub registers: Registers,
+    pub(crate) in_call: bool,
+    pub(crate) registers: Registers,
 
-    pub state: [u32; STATE_WORDS],
+    pub(crate) state: [u32; STATE_WORDS],
     /// Turns for each tick, and the part of a turn that is owed. Only a scaled script has them.
-    pub time: [f32; 2],
+    pub(crate) time: [f32; 2],
 }
 
 impl<H> Thread<H> {
-    const NOTHING: &Program<H> = &Program {
-        words: Words::RETURN,
-        natives: &[],
+    const GONE: &Program<H> = &Program {
+        code: Bytecode::GONE,
         links: &[],
         source: Source::NONE,
         is_classic: false,
     };
 
     /// What a slot holds before its first script.
-    pub const UNUSED: Self = Self {
+    pub(crate) const UNUSED: Self = Self {
         id: ScriptId::NONE,
         parent: ScriptId::NONE,
         source: Source::NONE,
@@ -96,7 +94,7 @@ impl<H> Thread<H> {
         answer_to: 0,
         is_listed: false,
         in_finally: false,
-        program: Resident::stale(Self::NOTHING),
+        program: Resident::stale(Self::GONE),
         position: 0,
         in_call: false,
         registers: Registers([0; _]),
@@ -104,8 +102,15 @@ impl<H> Thread<H> {
         time: [0.0; 2],
     };
 
+    /// Makes it fault in its next turn, if its overlay is gone.
+    pub(crate) fn forget_if_stale(&mut self, overlays: &Overlays) {
+        if self.program.get(overlays).is_none() {
+            (self.program, self.position, self.finally) = (Resident::stale(Self::GONE), 0, 0);
+        }
+    }
+
     /// The instruction that it last ran.
-    pub fn site(&self) -> Site {
+    pub(crate) fn site(&self) -> Site {
         Site {
             source: self.source,
             position: self.position.saturating_sub(1),
@@ -178,42 +183,32 @@ impl Registers {
     pub fn indexed(&mut self, field: u8, later: u32) -> &mut u32 {
         self.at(field.wrapping_add((later as u8).wrapping_mul(4)))
     }
-}
 
-/// Reads the [arguments](argument) that follow an instruction.
-pub(crate) struct Arguments<'a> {
-    words: Iter<'a, u32>,
-    packed: u32,
-    read: usize,
-}
-
-impl<'a> Arguments<'a> {
+    /// Works out the [arguments](argument) in `words`, and gives `put` each with its index.
     #[inline(always)]
-    pub fn new(words: &'a [u32]) -> Self {
-        Self {
-            words: words.iter(),
-            packed: 0,
-            read: 0,
-        }
-    }
-
-    #[inline(always)]
-    pub fn next(&mut self, registers: &mut Registers) -> Option<u32> {
-        self.packed = if self.read.is_multiple_of(4) {
-            *self.words.next()?
-        } else {
-            self.packed >> 8
-        };
-        self.read += 1;
-        let byte = self.packed as u8;
-        if byte.is_multiple_of(4) {
-            return Some(*registers.at(byte));
-        }
-        core::hint::cold_path();
-        match byte {
-            argument::NONE => None,
-            argument::WIDE => self.words.next().copied(),
-            _ => Some((byte as i8 >> 1) as u32),
+    pub fn gather(&mut self, words: &[u32], mut put: impl FnMut(u8, u32)) {
+        /// Shifted in behind the bytes, to show when all four are read.
+        const MORE: u8 = 10;
+        let (mut words, mut index) = (words.iter(), 0_u8);
+        let Some(&(mut packed)) = words.next() else { return };
+        loop {
+            let byte = packed as u8;
+            packed = packed >> 8 | u32::from(MORE) << 24;
+            let argument = match byte {
+                _ if byte.is_multiple_of(4) => *self.at(byte),
+                _ if byte % 2 == 1 => (byte as i8 >> 1) as u32,
+                argument::NONE => return,
+                _ => match words.next() {
+                    None => return,
+                    Some(&word) if byte == argument::WIDE => word,
+                    Some(&word) => {
+                        packed = word;
+                        continue;
+                    }
+                },
+            };
+            put(index, argument);
+            index = index.wrapping_add(1);
         }
     }
 }

@@ -25,7 +25,7 @@ pub(crate) fn uncommon<H: Host>(
         let [b, second, third, fourth, fifth] =
             [0, 1, 2, 3, 4].map(|later| *registers.indexed(it.b(), later));
         let link = || program.link(it.a().into()).ok_or(Cause::Corrupt);
-        match Op::decode(it.code()).ok_or(Cause::Corrupt)?.0 {
+        match it.op().ok_or(Cause::Corrupt)? {
             Op::Element => {
                 let Link::Table(table) = link()? else {
                     return Err(Cause::Corrupt);
@@ -42,7 +42,7 @@ pub(crate) fn uncommon<H: Host>(
                     easing.between(f32::from_bits(second), f32::from_bits(third), fourth, fifth);
                 *registers.at(it.b()) = to_word(value).ok_or(Cause::FloatOutOfRange)?;
             }
-            Op::Finally => thread.finally = it.n(),
+            Op::Gone => return Err(Cause::OverlayGone),
             Op::NoLabel => return Err(Cause::NoLabel(b as i32)),
             op @ (Op::Get | Op::GetF | Op::GetAny) => {
                 let cell = memory

@@ -128,6 +128,18 @@ const fn portable(float: u32) -> Option<u32> {
     }
 }
 
+/// The same for the result of arithmetic, which the console has flushed already.
+#[inline(always)]
+pub(crate) fn computed(float: f32) -> Option<u32> {
+    if cfg!(target_arch = "mips64") {
+        // Only an exponent of all ones carries into the sign.
+        let bits = float.to_bits();
+        ((bits.wrapping_add(1 << 23) ^ bits) as i32 >= 0).then_some(bits)
+    } else {
+        portable(float.to_bits())
+    }
+}
+
 /// Values kept in a run of words: a blocking native's state, or a script's arguments.
 ///
 /// Values, tuples and `Option`s have it, and a struct of them can `#[derive(State)]`.

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use core::num::Wrapping;
 use core::ops::Range;
 
-use crate::bytecode::VARIABLE_BITS;
+use crate::bytecode::{STRIDE, VARIABLE_BITS};
 use crate::classic::Numbered;
 use crate::value::{from_word, to_word};
 use crate::{Cause, Value};
@@ -59,7 +59,7 @@ impl Keeping {
     }
 }
 
-// What a variable can hold: the top bits of its descriptor.
+// What a variable can hold: the low bits of its descriptor.
 const ANY: u16 = 0;
 const WRAPPING_I8: u16 = 1;
 const I8: u16 = 2;
@@ -110,7 +110,7 @@ impl<S, T: Stored> Variable<S, T> {
     #[doc(hidden)]
     pub const fn at(index: u16) -> Self {
         Self {
-            descriptor: T::RANGE << VARIABLE_BITS | index,
+            descriptor: index * STRIDE + T::RANGE,
             of: PhantomData,
         }
     }
@@ -123,7 +123,7 @@ impl<S, T: Stored<Value: Value>, const N: usize> Variable<S, [T; N]> {
             return None;
         }
         Some(Variable {
-            descriptor: self.descriptor + index as u16,
+            descriptor: self.descriptor + index as u16 * STRIDE,
             of: PhantomData,
         })
     }
@@ -177,23 +177,25 @@ impl Variables {
 
     #[inline(always)]
     pub(crate) fn load(&self, descriptor: u16) -> u32 {
-        self.words[usize::from(descriptor) % WORDS]
+        self.words[usize::from(descriptor / STRIDE) % WORDS]
     }
 
     /// Whether the variable can hold `word`. If not, it stays as it is.
     #[inline(always)]
     pub(crate) fn store(&mut self, descriptor: u16, word: u32) -> bool {
-        let variable = &mut self.words[usize::from(descriptor) % WORDS];
-        let (range, signed) = (descriptor >> VARIABLE_BITS, word as i8 as u32);
+        let variable = &mut self.words[usize::from(descriptor / STRIDE) % WORDS];
+        let (range, signed) = (descriptor % STRIDE, word as i8 as u32);
         if range == ANY {
             *variable = word;
             return true;
         }
-        core::hint::cold_path();
-        let byte = if range == U8 { word & 0xFF } else { signed };
-        let fits = range == WRAPPING_I8 || byte == word;
+        if range == WRAPPING_I8 {
+            *variable = signed;
+            return true;
+        }
+        let fits = word == if range == U8 { word & 0xFF } else { signed };
         if fits {
-            *variable = byte;
+            *variable = word;
         }
         fits
     }

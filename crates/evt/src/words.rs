@@ -2,64 +2,68 @@
 //!
 //! Builds with debug assertions, and so all tests, check each read all the same.
 
-use core::marker::PhantomData;
-use core::ops::Deref;
+use crate::NativeFn;
+use crate::bytecode::{Instruction, Op};
 
-use crate::bytecode::{Form, Instruction, Op};
+/// A script's instructions, and the natives that they call.
+pub struct Bytecode<H: 'static> {
+    words: &'static [u32],
+    natives: &'static [NativeFn<H>],
+}
 
-/// A script's instructions.
-#[derive(Clone, Copy)]
-pub struct Words(&'static [u32]);
-
-impl Words {
-    /// A script that ends at once.
-    pub(crate) const RETURN: Self =
-        Self(&[Instruction::new(Op::Return, Form::Register, 0, 0, 0).0]);
+impl<H> Bytecode<H> {
+    /// What stands in for a script whose overlay is gone.
+    pub(crate) const GONE: Self = Self {
+        words: &[Instruction::new(Op::Gone, 0, 0, 0).0],
+        natives: &[],
+    };
 
     /// # Safety
     /// The words are whole instructions, every position and distance in them leads to the start of
-    /// one, and none carries on past the end. All that the compiler lays out is so.
-    pub const unsafe fn new(words: &'static [u32]) -> Self {
-        Self(words)
+    /// one, none carries on past the end, and each call names one of the natives. All that the
+    /// compiler lays out is so.
+    pub const unsafe fn new(words: &'static [u32], natives: &'static [NativeFn<H>]) -> Self {
+        Self { words, natives }
+    }
+
+    /// The instructions.
+    pub fn words(&self) -> &[u32] {
+        self.words
+    }
+
+    /// The natives, which a call names by index.
+    pub fn natives(&self) -> &[NativeFn<H>] {
+        self.natives
     }
 
     /// # Safety
     /// `position` is the start of an instruction, and the cursor is used to read each instruction
     /// whole and to go only where it leads.
     #[inline(always)]
-    pub(crate) unsafe fn at(&self, position: u16) -> Cursor<'_> {
-        let start = self.0.as_ptr();
+    pub(crate) unsafe fn at(&self, position: u16) -> Cursor<'_, H> {
         Cursor {
-            start,
-            next: start.wrapping_add(position.into()),
-            #[cfg(debug_assertions)]
-            len: self.0.len(),
-            words: PhantomData,
+            code: self,
+            next: self.words.as_ptr().wrapping_add(position.into()),
         }
     }
 }
 
-impl Deref for Words {
-    type Target = [u32];
-
-    fn deref(&self) -> &[u32] {
-        self.0
-    }
-}
-
-/// A place in [`Words`].
-pub(crate) struct Cursor<'a> {
-    start: *const u32,
+/// A place in [`Bytecode`].
+pub(crate) struct Cursor<'a, H: 'static> {
+    code: &'a Bytecode<H>,
     next: *const u32,
-    #[cfg(debug_assertions)]
-    len: usize,
-    words: PhantomData<&'a [u32]>,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a, H> Cursor<'a, H> {
     #[inline(always)]
     pub fn position(&self) -> u16 {
-        (self.next.addr().wrapping_sub(self.start.addr()) / size_of::<u32>()) as u16
+        let start = self.code.words.as_ptr();
+        (self.next.addr().wrapping_sub(start.addr()) / size_of::<u32>()) as u16
+    }
+
+    #[inline(always)]
+    pub fn peek(&self) -> u32 {
+        Self { ..*self }.word()
     }
 
     #[inline(always)]
@@ -69,51 +73,28 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn words(&mut self, count: usize) -> &'a [u32] {
-        #[cfg(debug_assertions)]
-        assert!(
-            usize::from(self.position()) + count <= self.len,
+        debug_assert!(
+            usize::from(self.position()) + count <= self.code.words.len(),
             "the bytecode is corrupt"
         );
-        // SAFETY: `Words::at` was promised that these belong to an instruction.
+        // SAFETY: `Bytecode::at` was promised that these belong to an instruction.
         let words = unsafe { core::slice::from_raw_parts(self.next, count) };
         self.next = self.next.wrapping_add(count);
         words
     }
 
-    /// Takes the arguments of the call `it`.
+    /// # Safety
+    /// The instruction just read calls it.
     #[inline(always)]
-    pub fn operands(&mut self, it: Instruction) -> Operands<'a> {
-        Operands {
-            arguments: self.words(it.b().into()).as_ptr(),
-            it,
-            words: PhantomData,
-        }
+    pub unsafe fn native(&self, index: u8) -> NativeFn<H> {
+        // SAFETY: `Bytecode::new` was promised that it is there.
+        unsafe { *self.code.natives.get_unchecked(usize::from(index)) }
     }
 
     /// # Safety
     /// The instruction just read leads there.
     #[inline(always)]
-    pub unsafe fn skip(&mut self, count: u8) {
-        self.next = self.next.wrapping_add(count.into());
-    }
-}
-
-/// The arguments of one call of a native, and where its results go.
-pub struct Operands<'a> {
-    arguments: *const u32,
-    it: Instruction,
-    words: PhantomData<&'a [u32]>,
-}
-
-impl<'a> Operands<'a> {
-    #[inline(always)]
-    pub(crate) fn arguments(&self) -> &'a [u32] {
-        // SAFETY: this is the slice that `Cursor::operands` took apart.
-        unsafe { core::slice::from_raw_parts(self.arguments, self.it.b().into()) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn results(&self) -> u8 {
-        self.it.d()
+    pub unsafe fn go(&mut self, distance: i16) {
+        self.next = self.next.wrapping_offset(distance.into());
     }
 }

@@ -79,12 +79,18 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
                 #evt::assemble::Type::ANY
             }
 
-            fn enter(
+            #[allow(clippy::too_many_arguments)]
+            extern "C" fn enter(
                 __host: &mut #host_type,
-                __frame: #evt::Frame<'_, #host_type>,
-                __operands: #evt::Operands<'_>,
+                __thread: &mut #evt::assemble::Thread<#host_type>,
+                __exchange: &mut #evt::assemble::Exchange,
+                __instruction: u32,
+                __0: u32,
+                __1: u32,
+                __2: u32,
+                __3: u32,
             ) -> #evt::Step {
-                let mut __call = #evt::Call::new(__frame, __operands);
+                let mut __call = #evt::Call::new(__thread, __exchange, __instruction, [__0, __1, __2, __3]);
                 #(#reads)*
                 let __outcome = #name(__host, #(#passed),*);
                 let __step = __call.complete(#text, __outcome);

@@ -13,12 +13,13 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::hint::black_box;
 
-use diorama::evt::{Code, Machine, Overlays, Start};
+use diorama::evt::assemble::{Bytecode, Program};
+use diorama::evt::{Code, Machine, Overlays, Script, Start};
 use diorama::{cpu, harness, log};
-use host::Bench;
-use workloads::{WORKLOADS, Workload};
+use host::{Bench, Here};
+use workloads::{Main, WORKLOADS, Workload};
 
-/// The data cache is direct-mapped, so each workload is timed with its data in several places.
+/// The data cache is direct-mapped, so each workload is timed with its data, stack and bytecode in several places.
 const LAYOUTS: usize = 7;
 /// Where the workloads that never end are stopped.
 const LAST_FRAME: u32 = 61;
@@ -27,7 +28,9 @@ diorama::entry!(main);
 
 fn main() -> ! {
     for workload in &WORKLOADS {
-        let mut runs: [_; LAYOUTS] = core::array::from_fn(|layout| measure(workload, layout));
+        let copies: [_; LAYOUTS] = core::array::from_fn(|_| moved(workload.main));
+        let mut runs: [_; LAYOUTS] =
+            core::array::from_fn(|layout| deeper(layout, &|| measure(workload, copies[layout], layout)));
         assert!(
             runs.iter().all(|run| run.1 == runs[0].1),
             "the checksums differ"
@@ -44,18 +47,25 @@ fn main() -> ! {
     harness::finish()
 }
 
+/// Runs `inner` further down the stack.
+#[inline(never)]
+fn deeper<T>(steps: usize, inner: &dyn Fn() -> T) -> T {
+    let padding = black_box([0_u8; 16 * 61]);
+    let result = steps.checked_sub(1).map_or_else(inner, |steps| deeper(steps, inner));
+    black_box(&padding);
+    result
+}
+
 /// The cycles a frame and the checksum, with the data moved along by `layout`.
-fn measure(workload: &'static Workload, layout: usize) -> (u32, u32) {
+fn measure(workload: &Workload, main: &'static &'static Main, layout: usize) -> (u32, u32) {
     let gap = |lines: usize| black_box(Vec::<u8>::with_capacity(16 + 16 * lines * layout));
     let _before = gap(73);
     let mut machine = Box::new(Machine::new());
     let _between = gap(29);
     let mut bench = Box::new(Bench::new());
     let mut overlays = Box::new(Overlays::new());
-    let overlay = overlays.admit(workload).expect("there is room");
-    let main = overlay
-        .script(&overlays, |workload| workload.main)
-        .expect("it is resident");
+    let overlay = overlays.admit(main).expect("there is room");
+    let main = overlay.script(&overlays, |main| *main).expect("it is resident");
     for copy in 1..=workload.copies {
         let start = Start {
             priority: 1,
@@ -83,6 +93,20 @@ fn measure(workload: &'static Workload, layout: usize) -> (u32, u32) {
     )
 }
 
+/// A copy of `code` on the heap, as a load would put it wherever its overlay is.
+fn moved(code: &Main) -> &'static &'static Main {
+    black_box(Box::leak(Box::new([0_u8; 16 * 47])));
+    let program = code.program();
+    let (words, natives) = (program.code.words().to_vec(), program.code.natives().to_vec());
+    let copy = Program {
+        // SAFETY: they are the same words and natives.
+        code: unsafe { Bytecode::new(words.leak(), natives.leak()) },
+        ..*program
+    };
+    let script: &Script<Here, (i32,)> = Box::leak(Box::new(Script::new(copy)));
+    Box::leak(Box::new(script.code()))
+}
+
 /// The CPU cycles of one pass of the scheduler.
 #[inline(never)]
 fn timed_frame(
@@ -106,7 +130,7 @@ fn timed_frame(
 fn bytes(workload: &Workload) -> usize {
     fn of<A>(code: &Code<Bench, A>) -> usize {
         let program = code.program();
-        size_of_val(&*program.words) + size_of_val(program.natives) + size_of_val(program.links)
+        size_of_val(program.code.words()) + size_of_val(program.code.natives()) + size_of_val(program.links)
     }
     of(workload.main) + workload.child.map_or(0, of)
 }

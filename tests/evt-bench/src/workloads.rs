@@ -8,9 +8,11 @@ use diorama::prelude::evt;
 
 use crate::host::*;
 
+pub type Main = Code<Bench, (i32,)>;
+
 pub struct Workload {
     pub name: &'static str,
-    pub main: &'static Code<Bench, (i32,)>,
+    pub main: &'static Main,
     pub child: Option<&'static Code<Bench, (i32, i32)>>,
     pub copies: i32,
     /// Whether the caches are emptied before each frame.
@@ -18,7 +20,7 @@ pub struct Workload {
     pub endless: bool,
 }
 
-const fn busy(name: &'static str, main: &'static Code<Bench, (i32,)>) -> Workload {
+const fn busy(name: &'static str, main: &'static Main) -> Workload {
     Workload {
         name,
         main,
@@ -29,7 +31,7 @@ const fn busy(name: &'static str, main: &'static Code<Bench, (i32,)>) -> Workloa
     }
 }
 
-const fn many(name: &'static str, main: &'static Code<Bench, (i32,)>, copies: i32) -> Workload {
+const fn many(name: &'static str, main: &'static Main, copies: i32) -> Workload {
     Workload {
         copies,
         cold: true,

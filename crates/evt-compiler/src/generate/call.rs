@@ -1,6 +1,6 @@
 //! Calls of natives and of the machine's own functions, and starts of scripts.
 
-use diorama_evt::bytecode::Op;
+use diorama_evt::bytecode::{Form, MAX_ARGUMENTS, Op};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Error, Path, Result};
@@ -8,11 +8,8 @@ use syn::{Error, Path, Result};
 use super::Generator;
 use super::expression::{Destination, Lowered};
 use crate::listing::{Link, Rule, Witness};
-use crate::steps::{Label, Operand, Step};
+use crate::steps::{Label, Operand, Step, Typed};
 use crate::syntax::{Call, Expression, ExpressionKind, span_of};
-
-/// So that their words can be counted in a byte.
-const MAX_ARGUMENTS: usize = 200;
 
 /// The operation of one of the machine's own functions, and the type of its argument if it has one.
 fn function(name: &Path) -> Option<(Op, Option<TokenStream>)> {
@@ -83,7 +80,7 @@ impl Generator {
         ) {
             self.may_wait(result.span)?;
         }
-        if !op.has_forms() {
+        if !Typed::from(op).has(Form::Wide) {
             b = Operand::Register(self.in_register(b, result.span)?);
         }
         let d = self.settle(result)?;

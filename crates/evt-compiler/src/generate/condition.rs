@@ -79,14 +79,11 @@ impl Generator {
                 self.land(past);
             }
             _ => {
-                let (a, witness) = self.register(condition)?;
+                let (b, witness) = self.operand(condition)?;
                 self.require(quote!(bool), witness);
-                self.emit(Step::Branch {
-                    op: oriented(Op::IfNe.into()),
-                    a,
-                    b: Operand::Known(0),
-                    to,
-                });
+                let op = oriented(Op::IfNotZero.into());
+                let b = self.unload(op, b);
+                self.emit(Step::Branch { op, a: 0, b, to });
             }
         }
         self.temporaries = in_use;

@@ -214,12 +214,9 @@ impl Generator {
         } else {
             (Op::Set, Op::ToInt)
         };
-        self.compute(
-            Typed(of_integer, Some((of_float, from))),
-            d,
-            0,
-            Operand::Register(source),
-        );
+        let op = Typed(of_integer, Some((of_float, from)));
+        let b = self.unload(op, Operand::Register(source));
+        self.compute(op, d, 0, b);
     }
 
     fn binary(
@@ -232,7 +229,7 @@ impl Generator {
         let (a, left) = self.register(left)?;
         let (b, right) = self.operand(right)?;
         let (op, witness) = self.operation(operator, left, right, result.span);
-        let d = self.settle(result)?;
+        let (b, d) = (self.unload(op, b), self.settle(result)?);
         self.compute(op, d, a, b);
         Ok((Operand::Register(d), witness))
     }
@@ -245,11 +242,16 @@ impl Generator {
         right: Witness,
         span: Span,
     ) -> (Typed, Witness) {
+        let is_integer = matches!(
+            self.listing.checks[right.check].rule,
+            Rule::Literal(Literal::Int(_))
+        );
         let (op, rule) = match operator {
             Binary::Arithmetic(op @ (Op::Add | Op::Sub), float) => {
                 (Typed(op, Some((float, left))), "sum")
             }
             Binary::Shift(op) => (op.into(), "shift"),
+            Binary::Arithmetic(op, _) if is_integer => (op.into(), "arithmetic"),
             Binary::Arithmetic(op, float) => (Typed(op, Some((float, left))), "arithmetic"),
             Binary::Bitwise(op) => (op.into(), "bitwise"),
             Binary::Equality(Op::IfEq, _) => (Op::SetEq.into(), "equality"),

@@ -10,6 +10,8 @@ mod loops;
 mod place;
 mod statement;
 
+use std::cell::Cell;
+
 use diorama_evt::bytecode::{MAX_RESULTS, Op, REGISTERS, frame};
 use proc_macro2::{Span, TokenStream};
 use syn::{Error, Ident, Result};
@@ -99,6 +101,8 @@ struct Generator {
     declared: usize,
     /// The local arrays that a `for` is going through. Rust would copy them, so they may not change.
     walked: Vec<Register>,
+    /// A bit for the last register of each local that has been named since the latest thread began.
+    named: Cell<u64>,
     /// Temporaries in use.
     temporaries: u8,
     flow: Flow,
@@ -134,6 +138,9 @@ struct Named {
 struct Flow {
     /// Locals before this are copies, in a thread.
     copied: usize,
+    /// The step that starts it, and what had been named by then, for a thread.
+    start: usize,
+    named_before: u64,
     /// How many blocks are open within it.
     depth: usize,
     loops: Vec<Loop>,
@@ -276,11 +283,10 @@ impl Generator {
     fn local(&self, name: &Ident) -> Option<(usize, &Local, &Named)> {
         let mut locals = self.locals.iter().enumerate().rev();
         locals.find_map(|(index, local)| {
-            Some((
-                index,
-                local,
-                local.named.as_ref().filter(|named| named.name == *name)?,
-            ))
+            let named = local.named.as_ref().filter(|named| named.name == *name)?;
+            let last = (local.register + local.len).saturating_sub(1);
+            self.named.update(|named| named | 1 << last);
+            Some((index, local, named))
         })
     }
 

@@ -1,6 +1,6 @@
 //! What can be read by name or index, and assigned: locals, variables, and items of arrays.
 
-use diorama_evt::bytecode::Op;
+use diorama_evt::bytecode::{Form, Op, STRIDE};
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -172,10 +172,11 @@ impl Generator {
                 let len = self.builtin("length", [of], span);
                 self.emit(bound(Name::Late(len)));
                 let descriptor = self.temporary(span)?;
+                self.compute(Op::Mul, descriptor, index, Operand::Known(STRIDE.into()));
                 self.compute(
                     Op::Add,
                     descriptor,
-                    index,
+                    descriptor,
                     Operand::Late(Word::Constant(of)),
                 );
                 (
@@ -225,6 +226,25 @@ impl Generator {
             }
         }
         Ok(())
+    }
+
+    /// An operand that `op` is about to use once. If it is a variable that has just been loaded for
+    /// that, and `op` can read the variable itself, the load is taken back.
+    pub(super) fn unload(&mut self, op: Typed, operand: Operand) -> Operand {
+        if let Operand::Register(register) = operand
+            && let Some(&Step::Naming {
+                op: Typed(Op::Load, None),
+                b: Operand::Register(loaded),
+                n: Name::Late(variable),
+            }) = self.steps.last()
+            && loaded == register
+            && register >= self.top()
+            && op.has(Form::Variable)
+        {
+            self.steps.pop();
+            return Operand::Variable(variable);
+        }
+        operand
     }
 
     fn name_variable(&mut self, op: Typed, b: Operand, variable: Witness) {
@@ -292,15 +312,22 @@ impl Generator {
         let Some((operator, span)) = operator else {
             let (value, found) = self.lower(value, direct)?;
             self.same(expected, found);
+            let value = match place {
+                Place::Variable(_) => self.unload(Op::Store.into(), value),
+                _ => value,
+            };
             return self.store(place, value, target.span);
         };
         // The right side comes first, as it may take time, in which a variable may change.
         let (b, found) = self.operand(value)?;
         let (op, _) = self.operation(operator, expected, found, span);
         if let (Place::Variable(variable), Op::Add) = (place, op.0) {
-            self.name_variable(Typed(Op::AddTo, Some((Op::AddToF, expected))), b, variable);
+            let op = Typed(Op::AddTo, Some((Op::AddToF, expected)));
+            let b = self.unload(op, b);
+            self.name_variable(op, b, variable);
             return Ok(());
         }
+        let b = self.unload(op, b);
         let register = direct.map_or_else(|| self.temporary(span), Ok)?;
         self.load(place, register);
         self.compute(op, register, register, b);

@@ -196,13 +196,11 @@ impl Generator {
     /// Starts the code of a thread, whose identity goes to the first free register.
     pub(super) fn begin_thread(&mut self, op: Op, span: Span) -> Result<Suspended> {
         let (identity, after): (Register, _) = (self.temporary(span)?, self.label());
-        self.emit(Step::Jump {
-            op,
-            b: identity,
-            to: after,
-        });
+        self.emit(Step::Thread { op, identity, copied: identity, after });
         let flow = Flow {
             copied: self.locals.len(),
+            start: self.steps.len() - 1,
+            named_before: self.named.take(),
             ..Flow::default()
         };
         Ok(Suspended {
@@ -212,6 +210,14 @@ impl Generator {
     }
 
     pub(super) fn end_thread(&mut self, thread: Suspended) -> Result<()> {
+        // Only the locals that it names are copied. Classic commands reach theirs by number.
+        let named = self.named.get();
+        if let Step::Thread { copied, .. } = &mut self.steps[self.flow.start]
+            && !self.listing.is_classic
+        {
+            *copied = (u64::BITS - (named % (1 << *copied)).leading_zeros()) as u8;
+        }
+        self.named.set(named | self.flow.named_before);
         self.resume(thread, Step::numbered(Op::Return, 0, 0, 0))
     }
 

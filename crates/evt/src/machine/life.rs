@@ -93,7 +93,7 @@ impl<H: Host> Machine<H> {
     ) -> &mut Thread<H> {
         // The generation is odd, so that no identity is zero, and the top bit stays clear, so that
         // each is a positive number to the classic commands.
-        self.started = self.started.wrapping_add(2 * MAX_SCRIPTS as u32) << 1 >> 1;
+        self.started = self.started.wrapping_add(4 * MAX_SCRIPTS as u32);
         // Every status past the last slot is free.
         let mut next = slot as u8 + 1;
         while self.statuses[usize::from(next)] != status::FREE {
@@ -112,7 +112,7 @@ impl<H: Host> Machine<H> {
             thread.time = [f32::from_bits(self.rate), 0.0];
             self.statuses[slot] |= status::SCALED;
         }
-        thread.id = ScriptId(self.started + (MAX_SCRIPTS + slot) as u32);
+        thread.id = ScriptId(self.started / 2 + slot as u32);
         (thread.parent, thread.tie, thread.children) = (ScriptId::NONE, Tie::Free, 0);
         (thread.priority, thread.group, thread.owner) = (start.priority, start.group, start.owner);
         (thread.program, thread.source) = (program, source);
@@ -121,7 +121,8 @@ impl<H: Host> Machine<H> {
             thread.finally,
             thread.in_call,
             thread.is_listed,
-        ) = (0, 0, false, false);
+            thread.in_finally,
+        ) = (0, 0, false, false, false);
         thread
     }
 
@@ -179,19 +180,17 @@ impl<H: Host> Machine<H> {
     fn clean_up(&mut self, slot: usize, host: &mut H, overlays: &Overlays) {
         self.statuses[slot] |= status::ENDING;
         self.end_children(slot, host, overlays);
-        let budget = self.workspace.budget;
         // Each block names the one before it.
         while let thread = &mut self.threads[slot]
             && thread.finally != 0
         {
             thread.position = core::mem::take(&mut thread.finally);
             (thread.in_call, thread.in_finally) = (false, true);
-            self.take_turns(slot, None, host, overlays);
+            self.take_one_turn(slot, host, overlays);
             if self.threads[slot].in_finally {
                 self.report(slot, Cause::FinallyWaits, host);
             }
         }
-        self.workspace.budget = budget;
         self.end_children(slot, host, overlays);
     }
 
@@ -279,10 +278,10 @@ impl<H: Host> Machine<H> {
         host.report(&Fault {
             site: thread.site(),
             cause,
-            message: &self.workspace.message,
+            message: &self.workspace.exchange.message,
             starters: &starters,
         });
-        self.workspace.message.clear();
+        self.workspace.exchange.message.clear();
     }
 
     /// Why no script can start now.

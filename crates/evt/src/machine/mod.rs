@@ -12,7 +12,8 @@ use zerocopy::{FromBytes, IntoBytes};
 
 use crate::classic::Memory;
 use crate::interpreter::{self, Exit, Workspace};
-use crate::thread::Thread;
+use crate::native::Exchange;
+use crate::thread::{Thread, Tie};
 use crate::{Cause, Host, Overlays, STEP_BUDGET, Ticks, Value};
 
 /// Scripts that can be alive at once.
@@ -20,7 +21,7 @@ pub const MAX_SCRIPTS: usize = 128;
 /// Most turns that a script can have in one tick.
 pub const MAX_TIME_SCALE: f32 = 64.0;
 /// Turns in one tick: one for each script, and those of scripts that start and run within it.
-const MAX_TURNS: usize = 5 * MAX_SCRIPTS;
+const MAX_TURNS: usize = 8 * MAX_SCRIPTS;
 const USUAL_RATE: u32 = 1_f32.to_bits();
 /// What is left in the order by a script that has ended. Its status is always free.
 const NOBODY: u8 = MAX_SCRIPTS as u8;
@@ -80,10 +81,19 @@ pub struct Start {
     pub owner: Owner,
 }
 
+/// A slot whose script may have a turn.
+#[derive(Clone, Copy)]
+enum Due {
+    Once(u8),
+    Scaled(u8),
+}
+
 /// Runs one list of up to [`MAX_SCRIPTS`] scripts, each for one turn a tick.
 // The threads come last, so that all else is within an instruction's reach of the start.
 #[repr(C, align(16))]
 pub struct Machine<H: 'static> {
+    /// One for every byte that `order` can hold, which saves checking those.
+    statuses: [u32; 256],
     /// Scripts that are not among the `listed`.
     newcomers: u8,
     /// Whether one of the `listed` has ended or changed its priority.
@@ -102,8 +112,8 @@ pub struct Machine<H: 'static> {
     rate: u32,
     /// The slots, in the order of their turns.
     order: [u8; MAX_TURNS],
-    /// One for every byte that `order` can hold, which saves checking those.
-    statuses: [u32; 256],
+    /// The count of evictions at which the scripts were last checked.
+    checked: u32,
     workspace: Workspace<H>,
     /// A free slot keeps the remains of its last script.
     threads: [Thread<H>; MAX_SCRIPTS],
@@ -121,15 +131,18 @@ impl<H: Host> Machine<H> {
             lowest_free: 0,
             listed: 0,
             queued: 0,
-            started: 0,
+            started: 2 * MAX_SCRIPTS as u32,
             rate: USUAL_RATE,
+            checked: 0,
             order: [NOBODY; _],
             statuses: [status::FREE; _],
             threads: [Thread::UNUSED; _],
             workspace: Workspace {
-                budget: 0,
+                exchange: Exchange {
+                    arguments: [0; _],
+                    message: heapless::String::new(),
+                },
                 cause: Cause::Corrupt,
-                message: heapless::String::new(),
                 memory: Memory::new(),
             },
             #[cfg(debug_assertions)]
@@ -145,8 +158,8 @@ impl<H: Host> Machine<H> {
         }
         self.queued = self.listed;
         let mut offered = 0;
-        if let Some(slot) = self.next_due(&mut offered) {
-            self.take_turns(slot, Some(offered), host, overlays);
+        if let Some(due) = self.next_due(&mut offered) {
+            self.take_turns(due, offered, host, overlays);
         }
     }
 
@@ -214,18 +227,20 @@ impl<H: Host> Machine<H> {
     /// The next script after the `offered` ones that may have a turn. Those that sleep are counted
     /// down on the way.
     #[inline(always)]
-    fn next_due(&mut self, offered: &mut usize) -> Option<usize> {
-        let order = &self.order[..usize::from(self.queued).min(MAX_TURNS)];
-        loop {
-            let slot = usize::from(*order.get(*offered)?);
+    fn next_due(&mut self, offered: &mut usize) -> Option<Due> {
+        while *offered < self.queued.into() {
+            let slot = self.order[*offered % MAX_TURNS];
             *offered += 1;
-            let status = &mut self.statuses[slot];
-            if status.wrapping_sub(1) < status::SLEEP {
+            let status = &mut self.statuses[usize::from(slot)];
+            if *status == 0 {
+                return Some(Due::Once(slot));
+            } else if *status <= status::SLEEP {
                 *status -= 1;
             } else if *status & status::STOPPED == 0 {
-                return Some(slot);
+                return Some(Due::Scaled(slot));
             }
         }
+        None
     }
 
     /// Adds a script's time scale to what it is owed, and gives it each whole turn.
@@ -246,53 +261,70 @@ impl<H: Host> Machine<H> {
             if self.statuses[slot] & status::SLEEP != 0 {
                 self.statuses[slot] -= 1;
             } else {
-                self.take_turns(slot, None, host, overlays);
+                self.take_one_turn(slot, host, overlays);
             }
         }
     }
 
-    /// Gives the script in `slot` one turn, or its turns and then those of all after the `offered`.
-    /// It is one function so that the CPU's registers are saved once a tick, not once a turn.
+    fn take_one_turn(&mut self, slot: usize, host: &mut H, overlays: &Overlays) {
+        self.take_turns(Due::Once(slot as u8), MAX_TURNS, host, overlays);
+    }
+
+    /// Gives one script its turn, and then all after the `offered` theirs. It is one
+    /// function so that the CPU's registers are saved once a tick, not once a turn.
     #[inline(never)]
-    fn take_turns(
-        &mut self,
-        mut slot: usize,
-        mut offered: Option<usize>,
-        host: &mut H,
-        overlays: &Overlays,
-    ) {
+    fn take_turns(&mut self, mut due: Due, mut offered: usize, host: &mut H, overlays: &Overlays) {
+        if self.checked != overlays.evicted {
+            self.forget_stale(overlays);
+        }
         loop {
-            slot %= MAX_SCRIPTS;
-            if self.statuses[slot] != 0 && offered.is_some() {
-                self.take_scaled_turns(slot, host, overlays);
-            } else {
-                self.workspace.budget = STEP_BUDGET as i32;
-                while self.run(slot, host, overlays) {}
+            match due {
+                Due::Once(slot) => {
+                    let (slot, mut budget) = (usize::from(slot) % MAX_SCRIPTS, STEP_BUDGET as i32);
+                    while self.run(slot, &mut budget, host, overlays) {}
+                }
+                Due::Scaled(slot) => self.take_scaled_turns(slot.into(), host, overlays),
             }
-            let Some(next) = offered.as_mut().and_then(|offered| self.next_due(offered)) else {
+            let Some(next) = self.next_due(&mut offered) else {
                 return;
             };
-            slot = next;
+            due = next;
         }
+    }
+
+    /// Nothing is evicted while `overlays` is borrowed, so after this every script's code is there.
+    #[cold]
+    #[inline(never)]
+    fn forget_stale(&mut self, overlays: &Overlays) {
+        self.checked = overlays.evicted;
+        self.threads
+            .iter_mut()
+            .for_each(|thread| thread.forget_if_stale(overlays));
     }
 
     /// Runs a script until it needs the scheduler, serves it, and says whether its turn goes on.
     #[inline(always)]
-    fn run(&mut self, slot: usize, host: &mut H, overlays: &Overlays) -> bool {
+    fn run(&mut self, slot: usize, budget: &mut i32, host: &mut H, overlays: &Overlays) -> bool {
         let thread = &mut self.threads[slot];
-        let Some(program) = thread.program.get(overlays) else {
-            return self.fail(slot, Cause::OverlayGone, host, overlays);
-        };
+        let program = thread.program.running();
         #[cfg(debug_assertions)]
         let halts_at = |thread: &Thread<H>, position| self.debugger.halts(thread, position);
         #[cfg(not(debug_assertions))]
         let halts_at = |_: &Thread<H>, _| false;
-        match interpreter::run(thread, program, host, &mut self.workspace, halts_at) {
+        match interpreter::run(thread, program, host, &mut self.workspace, budget, halts_at) {
             Exit::Sleep(turns) => {
                 self.statuses[slot] |= turns;
                 false
             }
-            Exit::Request(instruction) => self.serve(slot, instruction, host, overlays),
+            Exit::Return(it) => !self.return_simply(slot, it) && self.finish(slot, host, overlays),
+            Exit::Exec(it, tie, arguments) => match self.exec(slot, it, tie, arguments) {
+                Some(()) => tie == Tie::Free,
+                None => self.refuse_start(slot, host, overlays),
+            },
+            Exit::Thread(it, tie, copied) => {
+                self.thread(slot, it, tie, copied).is_some() || self.refuse_start(slot, host, overlays)
+            }
+            Exit::Control(it) => self.control_or_fail(slot, it, host, overlays),
             Exit::Fault => self.fail_for_cause(slot, host, overlays),
         }
     }

@@ -3,47 +3,19 @@
 use core::hint::cold_path;
 
 use super::{MAX_SCRIPTS, MAX_TIME_SCALE, Machine, ScriptId, Start, status};
-use crate::bytecode::{Form, Instruction, Op, frame};
+use crate::bytecode::{Instruction, Op, frame};
 use crate::script::Program;
-use crate::thread::{Arguments, Thread, Tie};
+use crate::thread::{Thread, Tie};
 use crate::{Cause, Host, Overlays, Resident, Source, StartError};
-
-const RETURN: u8 = Op::Return.code(Form::Register);
-const EXEC: u8 = Op::Exec.code(Form::Register);
-const EXEC_WAIT: u8 = Op::ExecWait.code(Form::Register);
-const EXEC_ASK: u8 = Op::ExecAsk.code(Form::Register);
-const THREAD: u8 = Op::Thread.code(Form::Register);
-const CHILD_THREAD: u8 = Op::ChildThread.code(Form::Register);
 
 /// Whether the script's turn goes on.
 type Served = Result<bool, Cause>;
 
 impl<H: Host> Machine<H> {
-    /// Carries out `it` for the script in `slot`, and says whether its turn goes on.
-    #[inline(always)]
-    pub(super) fn serve(
-        &mut self,
-        slot: usize,
-        it: Instruction,
-        host: &mut H,
-        overlays: &Overlays,
-    ) -> bool {
-        let served = match it.code() {
-            RETURN => return !self.return_simply(slot, it) && self.finish(slot, host, overlays),
-            EXEC => self.exec(slot, it, Tie::Free, overlays),
-            EXEC_WAIT => self.exec(slot, it, Tie::Awaited, overlays).map(|_| false),
-            EXEC_ASK => self.exec(slot, it, Tie::Asked, overlays).map(|_| false),
-            THREAD => self.thread(slot, it, Tie::Free),
-            CHILD_THREAD => self.thread(slot, it, Tie::Child),
-            _ => return self.control_or_fail(slot, it, host, overlays),
-        };
-        served.unwrap_or_else(|| self.refuse_start(slot, host, overlays))
-    }
-
     /// Gives the results of a `Return` to a parent that asked. Then it frees the script if no more
     /// is to be done for it, as for most that end in their first tick, and says whether it has.
-    #[inline(never)]
-    fn return_simply(&mut self, slot: usize, it: Instruction) -> bool {
+    #[inline(always)]
+    pub(super) fn return_simply(&mut self, slot: usize, it: Instruction) -> bool {
         let slot = slot % MAX_SCRIPTS;
         let Thread {
             mut tie,
@@ -63,11 +35,9 @@ impl<H: Host> Machine<H> {
             tie = Tie::Awaited;
             self.threads[slot].tie = tie;
         }
-        let is_simple = !self.threads[slot].is_listed
-            && children == 0
-            && finally == 0
-            && !matches!(tie, Tie::Asked | Tie::Framed)
-            && self.statuses[slot] & status::ENDING == 0;
+        let thread = &self.threads[slot];
+        let has_more = thread.is_listed | thread.in_finally | (u16::from(children) | finally != 0);
+        let is_simple = !has_more && !matches!(tie, Tie::Asked | Tie::Framed);
         if is_simple {
             self.free(slot);
         }
@@ -75,19 +45,16 @@ impl<H: Host> Machine<H> {
     }
 
     /// Like the other starts, it gives `None` if there is no room.
-    #[inline(never)]
-    fn exec(
+    #[inline(always)]
+    pub(super) fn exec(
         &mut self,
         slot: usize,
         it: Instruction,
         tie: Tie,
-        overlays: &Overlays,
-    ) -> Option<bool> {
+        arguments: &[u32],
+    ) -> Option<()> {
         let thread = &self.threads[slot % MAX_SCRIPTS];
-        let own = thread.program.get(overlays)?;
-        let program = own.script(it.a().into())?;
-        let end = thread.position + u16::from(it.b());
-        let mut arguments = Arguments::new(own.words.get(thread.position.into()..end.into())?);
+        let program = thread.program.running().script(it.a().into())?;
         let [parent, child] = self.spawn(
             slot,
             thread.program.beside(program),
@@ -99,31 +66,28 @@ impl<H: Host> Machine<H> {
             cold_path();
             child.registers.fill_to(4 * frame::SIZE, |_| 0);
         }
-        for register in &mut child.registers.0 {
-            let Some(argument) = arguments.next(&mut parent.registers) else {
-                break;
-            };
-            *register = argument;
-        }
-        (parent.position, child.answer_to) = (end, it.d());
+        parent.registers.gather(arguments, |index, word| *child.registers.indexed(0, index.into()) = word);
+        child.answer_to = it.d();
         if tie == Tie::Free {
             *parent.registers.at(it.d()) = child.id.0;
         }
-        Some(true)
+        Some(())
     }
 
-    #[inline(never)]
-    fn thread(&mut self, slot: usize, it: Instruction, tie: Tie) -> Option<bool> {
+    #[inline(always)]
+    pub(super) fn thread(&mut self, slot: usize, it: Instruction, tie: Tie, copied: u8) -> Option<()> {
         let Thread {
             program, source, ..
         } = self.threads[slot % MAX_SCRIPTS];
         let [parent, child] = self.spawn(slot, program, source, tie, true)?;
         child
             .registers
-            .fill_to(it.b(), |register| *parent.registers.at(register));
-        child.position = core::mem::replace(&mut parent.position, it.n());
+            .fill_to(copied, |register| *parent.registers.at(register));
+        child.position = parent.position;
+        // The distance is from the word of the count.
+        parent.position = parent.position.wrapping_add(it.n()).wrapping_sub(1);
         *parent.registers.at(it.b()) = child.id.0;
-        Some(true)
+        Some(())
     }
 
     /// Starts a script for the one in `slot`, and gives both. With `late`, it runs in this tick.
@@ -169,12 +133,12 @@ impl<H: Host> Machine<H> {
 
     #[cold]
     #[inline(never)]
-    fn refuse_start(&mut self, slot: usize, host: &mut H, overlays: &Overlays) -> bool {
+    pub(super) fn refuse_start(&mut self, slot: usize, host: &mut H, overlays: &Overlays) -> bool {
         self.fail(slot, self.full().into(), host, overlays)
     }
 
     #[inline(never)]
-    fn control_or_fail(
+    pub(super) fn control_or_fail(
         &mut self,
         slot: usize,
         it: Instruction,
@@ -196,7 +160,7 @@ impl<H: Host> Machine<H> {
         let (own, children, word) = (thread.id, thread.children, *thread.registers.at(it.b()));
         let id = ScriptId(word);
         let byte = u8::try_from(word).map_err(|_| Cause::NotAByte(word as i32));
-        match Op::decode(it.code()).ok_or(Cause::Corrupt)?.0 {
+        match it.op().ok_or(Cause::Corrupt)? {
             Op::ExecFrame => return self.exec_frame(slot, it, word, Tie::Free, overlays),
             Op::ExecWaitFrame => return self.exec_frame(slot, it, word, Tie::Framed, overlays),
             Op::Address => {
@@ -285,9 +249,6 @@ impl<H: Host> Machine<H> {
     }
 
     fn jump(&mut self, slot: usize, pointer: u32, overlays: &Overlays) -> Result<(), Cause> {
-        if !self.workspace.spend() {
-            return Err(Cause::NeverYields);
-        }
         let program = self.workspace.memory.script(pointer)?;
         let source = program.get(overlays).ok_or(StartError::OverlayGone)?.source;
         let thread = &mut self.threads[slot];

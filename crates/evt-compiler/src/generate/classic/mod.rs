@@ -62,8 +62,8 @@ pub fn operand_count(name: &str) -> Option<Option<usize>> {
 /// The operation that has the same name as a command.
 fn op_named(name: &str) -> Option<Op> {
     static NAMES: LazyLock<HashMap<String, Op>> = LazyLock::new(|| {
-        let ops = (0..=u8::MAX).filter_map(Op::decode);
-        ops.map(|(op, _)| (format!("{op:?}"), op)).collect()
+        let ops = (0..=u8::MAX).filter_map(Op::numbered);
+        ops.map(|op| (format!("{op:?}"), op)).collect()
     });
     NAMES.get(name).copied()
 }

@@ -1,55 +1,53 @@
 //! The instruction format, shared by the compiler and the interpreter.
 //!
-//! An instruction is one 32-bit word: from the low end, a code for an [`Op`] and a [`Form`], and
-//! three bytes *b*, *a* and *d*. A byte names a register by its number times four. Registers are
-//! untyped: the compiler has already chosen the operation for the type. Some operations use *a* and
-//! *d* together as a 16-bit *n*.
+//! An instruction is one 32-bit word: from the low end, the bytes *a*, *d* and *b*, and the code of
+//! its [`Encoding`]. So the commonest fields take one mask or one shift. A byte names
+//! a register by its number times four. Registers are untyped: the compiler has already chosen the
+//! operation for the type. Some operations use *a* and *d* together as a 16-bit *n*.
+//! A jump gives its distance in words from the word after it.
+
+mod encoding;
 
 use zerocopy::TryFromBytes;
+
+pub use encoding::{Encoding, Form};
 
 /// Registers of a script: its locals, its loops' counters and the temporaries of an expression.
 pub const REGISTERS: usize = 64;
 /// Most values that a native or a script can give.
 pub const MAX_RESULTS: usize = 4;
-/// Bits of a variable's descriptor that are its index. The rest say what it can hold.
+/// Most arguments of a call, so that their words can be counted in a byte.
+pub const MAX_ARGUMENTS: usize = 200;
+/// Bits of a variable's index.
 pub const VARIABLE_BITS: u32 = 12;
+/// A declared variable's descriptor is its index times this, plus a number for what it can hold.
+pub const STRIDE: u16 = 4;
 
-/// Where an operation finds its operand *B*.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// In register *b*.
-    Register,
-    /// It is *b* itself, signed.
-    Small,
-    /// In the next word.
-    Wide,
-}
-
-/// An operation. Those up to [`Op::AddToF`] have every [`Form`].
+/// An operation. Their order groups those that have the same [`Encoding`]s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 #[expect(missing_docs, reason = "each group is described at its first")]
 pub enum Op {
-    /// *d* = *B*
-    Set,
     /// *d* = *a* op *B*. Integers wrap, and a comparison gives 0 or 1.
     Add,
     Sub,
     Mul,
-    Div,
-    Mod,
     BitwiseAnd,
     BitwiseOr,
-    BitwiseXor,
-    ShiftLeft,
-    ShiftRight,
-    SetEq,
-    SetNe,
     AddF,
     SubF,
     MulF,
+    Div,
+    Mod,
+    BitwiseXor,
+    ShiftLeft,
+    ShiftRight,
     DivF,
     ModF,
+    SetEq,
+    SetNe,
+    /// *d* = *B*
+    Set,
     /// Goes *d* words on if *a* op *B*. Each is next to its opposite.
     IfEq,
     IfNe,
@@ -65,6 +63,14 @@ pub enum Op {
     IfGeF,
     IfGtF,
     IfLeF,
+    /// Goes *d* words on if *B* is zero, or is not.
+    IfZero,
+    IfNotZero,
+    /// *d* = *B* converted.
+    ToFloat,
+    ToInt,
+    /// Calls native *a* with the argument *B*. Results go to *d*.
+    CallOne,
     /// Continues *B* turns later.
     Wait,
     /// Variable *n* = *B*
@@ -73,6 +79,10 @@ pub enum Op {
     AddTo,
     AddToF,
 
+    /// *d* = *a* / a constant, whose [`Reciprocal`] is the next word shifted by *b*.
+    DivBy,
+    /// The remainder of that. The constant is in a third word.
+    ModBy,
     /// *b* = variable *n*
     Load,
     /// *d* = the variable that *b* describes
@@ -87,34 +97,40 @@ pub enum Op {
     Poke,
     /// *d* = item *b* of the table that is link *a*
     Element,
-    /// *d* = *b* converted.
-    ToFloat,
-    ToInt,
+    /// *d* = the duration of *b* seconds or ticks
     Secs,
     Ticks,
     /// *b* = its place between the next two registers, at the time in the third of the length in
     /// the fourth, by the [`Easing`](crate::Easing) *a*.
     Lerp,
 
-    /// Continues at word *n*.
+    /// Goes *n* words on, or back.
     Goto,
-    /// Leaves out *b* turns, and then continues at *n*.
+    /// Leaves out *b* turns, and then goes *n* on.
     WaitGoto,
-    /// *b* -= 1, and continues at *n* while it is above zero.
+    /// *b* -= 1, and goes *n* on while it is above zero.
     EndLoop,
-    /// *b* += 1, and continues at *n* while it is below the next register.
+    /// *b* += 1, and goes *n* on while it is below the next register.
     Next,
-    /// *n* targets follow, an even number, two to a word. Continues at number *b*, or after them if there is none.
+    /// *n* distances from their own end follow, an even number, two to a word. Goes by number *b*, if
+    /// there is one.
     Switch,
-    /// Makes *n* the code to run when the script ends.
+    /// Makes the code *n* words on run when the script ends.
     Finally,
     /// Faults, as a computed `Goto` has found no label *b*.
     NoLabel,
+    /// Faults. It stands in for a script whose overlay is gone.
+    Gone,
     /// Halts in the debugger, if there is one.
     BreakPoint,
-    /// Calls native *a* with the *b* words of [arguments](argument) that follow. Results go to *d*.
+    /// As `CallOne`, with no argument.
+    CallNone,
+    /// The same, with up to four registers: *b*, and the *a*, *d* and *b* of the next word, whose
+    /// code counts them.
+    CallFour,
+    /// The same, with the *b* words of [arguments](argument) that follow.
     Call,
-    /// The same, but the first word is where to go back to if the native blocks.
+    /// The same, but the first word is how far to go back if the native blocks.
     Poll,
 
     /// *b* = the classic [`Place`] *n*, as an integer, a float, or itself and whether it is a float.
@@ -147,8 +163,8 @@ pub enum Op {
     ExecFrame,
     ExecWaitFrame,
     Jump,
-    /// Starts a script at the next word with a copy of the registers before *b*, puts its identity
-    /// in *b*, and continues at *n*.
+    /// Starts a script after the next word, with a copy of the registers before the one that this
+    /// names. Then it puts the script's identity in *b*, and goes *n* on.
     Thread,
     ChildThread,
     /// These do to the script, the group or the setting *b* what their names say. *d* is a result.
@@ -168,41 +184,37 @@ pub enum Op {
     AwaitChildren,
 }
 
-/// How many operations have forms.
-const WITH_FORMS: u8 = Op::AddToF as u8 + 1;
-const LAST: u8 = Op::AwaitChildren as u8;
-
 impl Op {
-    /// The first byte of an instruction.
-    pub const fn code(self, form: Form) -> u8 {
-        match form {
-            Form::Register => self as u8,
-            Form::Small => self as u8 + LAST + 1,
-            Form::Wide => self as u8 + LAST + 1 + WITH_FORMS,
+    const LAST: Self = Self::AwaitChildren;
+
+    /// The operation that has this number.
+    pub const fn numbered(number: u8) -> Option<Self> {
+        if number > Self::LAST as u8 {
+            return None;
         }
-    }
-
-    /// What the first byte of an instruction stands for.
-    pub const fn decode(code: u8) -> Option<(Self, Form)> {
-        let (number, form) = match code.checked_sub(LAST + 1) {
-            None => (code, Form::Register),
-            Some(small) if small < WITH_FORMS => (small, Form::Small),
-            Some(wide) if wide < 2 * WITH_FORMS => (wide - WITH_FORMS, Form::Wide),
-            Some(_) => return None,
-        };
         // SAFETY: the variants count from zero to `LAST` without a gap. (zerocopy is not `const`.)
-        Some((unsafe { core::mem::transmute::<u8, Self>(number) }, form))
+        Some(unsafe { core::mem::transmute::<u8, Self>(number) })
     }
 
-    /// Whether it can have other forms than [`Form::Register`].
-    pub const fn has_forms(self) -> bool {
-        (self as u8) < WITH_FORMS
+    /// Whether its *b* is a count, and no register.
+    pub const fn counts_in_b(self) -> bool {
+        matches!(
+            self,
+            Self::DivBy
+                | Self::ModBy
+                | Self::WaitGoto
+                | Self::Call
+                | Self::Poll
+                | Self::Exec
+                | Self::ExecWait
+                | Self::ExecAsk
+        )
     }
 
     /// For a conditional jump, the one that is taken when this is not. No float is ever a NaN.
     pub fn opposite(self) -> Self {
         const { assert!((Op::IfEq as u8).is_multiple_of(2)) };
-        Self::decode(self as u8 ^ 1).map_or(self, |(opposite, _)| opposite)
+        Self::numbered(self as u8 ^ 1).unwrap_or(self)
     }
 }
 
@@ -212,28 +224,62 @@ pub struct Instruction(pub u32);
 
 #[expect(missing_docs, reason = "the module describes the fields")]
 impl Instruction {
-    pub const fn new(op: Op, form: Form, b: u8, a: u8, d: u8) -> Self {
-        Self(op.code(form) as u32 | (b as u32) << 8 | (a as u32) << 16 | (d as u32) << 24)
+    /// `op` in the form that every operation has.
+    pub const fn new(op: Op, b: u8, a: u8, d: u8) -> Self {
+        Self(u32::from_le_bytes([a, d, b, op as u8]))
     }
 
     pub const fn code(self) -> u8 {
-        self.0 as u8
-    }
-
-    pub const fn b(self) -> u8 {
-        (self.0 >> 8) as u8
-    }
-
-    pub const fn a(self) -> u8 {
-        (self.0 >> 16) as u8
-    }
-
-    pub const fn d(self) -> u8 {
         (self.0 >> 24) as u8
     }
 
+    /// The operation, if it is in [`Form::Register`].
+    pub const fn op(self) -> Option<Op> {
+        Op::numbered(self.code())
+    }
+
+    pub const fn b(self) -> u8 {
+        (self.0 >> 16) as u8
+    }
+
+    pub const fn a(self) -> u8 {
+        self.0 as u8
+    }
+
+    pub const fn d(self) -> u8 {
+        (self.0 >> 8) as u8
+    }
+
     pub const fn n(self) -> u16 {
-        (self.0 >> 16) as u16
+        self.0 as u16
+    }
+}
+
+/// Divides by multiplying, which takes a quarter of the time (Granlund and Montgomery, 1994).
+#[derive(Clone, Copy)]
+pub struct Reciprocal {
+    /// 2 to the power of `shift`, over the divisor, and a little more.
+    pub factor: u32,
+    /// Less than 64.
+    pub shift: u8,
+}
+
+impl Reciprocal {
+    /// That of `divisor`, if it is positive.
+    pub fn of(divisor: i32) -> Option<Self> {
+        let divisor = u64::try_from(divisor).ok().filter(|&divisor| divisor > 0)?;
+        let shift = 31 + divisor.next_power_of_two().ilog2() as u8;
+        Some(Self {
+            factor: ((1 << shift) / divisor + 1) as u32,
+            shift,
+        })
+    }
+
+    /// The quotient, rounded towards zero.
+    #[inline(always)]
+    pub fn divide(self, dividend: i32) -> i32 {
+        let floor = (i64::from(dividend) * i64::from(self.factor)).wrapping_shr(self.shift.into());
+        (floor as i32).wrapping_add((dividend < 0).into())
     }
 }
 
