@@ -106,12 +106,14 @@ impl<H> Reader<'_, H> {
             WaitGoto => format!("{} {target}", u16::from(it.b()) + 1),
             Goto | Finally => target.to_string(),
             Bound => format!("{b} {n}"),
-EndLoop | Next => format!("{b} {target}"),
-Thread | ChildThread => format!("{b} {target} copying {}", self.word()? / 4),
+            EndLoop | Next => format!("{b} {target}"),
+            Thread | ChildThread => format!("{b} {target} copying {}", self.word()? / 4),
             Switch => {
                 let end = self.position as u16 + n / 2;
                 let pairs = (0..n / 2).map(|_| {
-                    let targets = self.word().map(|pair| [pair, pair >> 16].map(|distance| end.wrapping_add(distance as u16)));
+                    let targets = self.word().map(|pair| {
+                        [pair, pair >> 16].map(|distance| end.wrapping_add(distance as u16))
+                    });
                     targets.map(|[first, second]| format!(" {first} {second}"))
                 });
                 b + &pairs.collect::<Option<String>>()?

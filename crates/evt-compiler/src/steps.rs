@@ -151,7 +151,9 @@ impl Step {
     /// The labels that it can go to.
     pub fn targets(&self) -> &[Label] {
         match self {
-            Self::Branch { to, .. } | Self::Jump { to, .. } | Self::Thread { after: to, .. } => std::slice::from_ref(to),
+            Self::Branch { to, .. } | Self::Jump { to, .. } | Self::Thread { after: to, .. } => {
+                std::slice::from_ref(to)
+            }
             Self::Switch(_, targets) => targets,
             Self::Invoke { again, .. } => again.as_slice(),
             _ => &[],
@@ -162,7 +164,9 @@ impl Step {
     fn write(&self, far: bool, position: &dyn Fn(Label) -> u32, words: &mut Vec<Word>) {
         let distance = |to, from: usize| u32::from(position(to).wrapping_sub(from as u32) as u16);
         let jump = |op, b, to, words: &mut Vec<Word>| {
-            words.push(Word::Known(Instruction::new(op, b, 0, 0).0 | distance(to, words.len() + 1)));
+            words.push(Word::Known(
+                Instruction::new(op, b, 0, 0).0 | distance(to, words.len() + 1),
+            ));
         };
         match *self {
             Self::Line(_) | Self::Label(_) => {}
@@ -207,7 +211,12 @@ impl Step {
             }
             Self::Jump { op, b, to } if op.counts_in_b() => jump(op, b, to, words),
             Self::Jump { op, b, to } => jump(op, field(b), to, words),
-            Self::Thread { op, identity, copied, after } => {
+            Self::Thread {
+                op,
+                identity,
+                copied,
+                after,
+            } => {
                 jump(op, field(identity), after, words);
                 words.push(Word::Known(field(copied).into()));
             }

@@ -17,6 +17,8 @@ use crate::{Cause, Host, Step, Ticks};
 pub(crate) enum Exit<'a> {
     /// It leaves out this many turns.
     Sleep(u32),
+    /// A native is not simply done. To call it again, the script goes back so many words.
+    Native(Step, u16),
     Return(Instruction),
     /// It starts a script with these arguments.
     Exec(Instruction, Tie, &'a [u32]),
@@ -74,7 +76,7 @@ pub(crate) fn run<'p, H: Host>(
     loop {
         if halts_at(this.thread, this.cursor.position()) {
             this.stop(Exit::Control(Instruction::new(Op::BreakPoint, 0, 0, 0)));
-            return this.exit;
+            break;
         }
         let it = Instruction(this.cursor.peek());
         // Most arms want this, and the jump to them has an idle slot for it.
@@ -89,9 +91,11 @@ pub(crate) fn run<'p, H: Host>(
             }
         });
         if !carries_on {
-            return this.exit;
+            break;
         }
     }
+    this.thread.position = this.cursor.position();
+    this.exit
 }
 
 /// Each function says whether the turn carries on. A plain `bool` is what lets the compiler jump
@@ -247,17 +251,14 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
             }
             Op::Call => {
                 let first = self.gather(it);
-                self.call(it, first, i16::from(it.b()) + 1)
+                self.call(it, first, u16::from(it.b()) + 1)
             }
             Op::Poll => {
-                let back = self.cursor.word() as i16;
+                let back = self.cursor.word() as u16;
                 let first = self.gather(it);
                 self.call(it, first, back)
             }
 
-            Op::Finally => {
- self.thread.finally = self.cursor.position().wrapping_add(it.n());
- true }
             Op::Return => self.stop(Exit::Return(it)),
             Op::Exec => self.exec(it, Tie::Free),
             Op::ExecWait => self.exec(it, Tie::Awaited),
@@ -287,7 +288,7 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
 
     #[inline(always)]
     fn stop(&mut self, exit: Exit<'p>) -> bool {
-        (self.thread.position, self.exit) = (self.cursor.position(), exit);
+        self.exit = exit;
         false
     }
 
@@ -371,17 +372,19 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
     fn gather(&mut self, it: Instruction) -> [u32; 4] {
         let arguments = &mut self.workspace.exchange.arguments;
         let words = self.cursor.words(it.b().into());
-        self.thread.registers.gather(words, |index, word| arguments[usize::from(index)] = word);
+        self.thread
+            .registers
+            .gather(words, |index, word| arguments[usize::from(index)] = word);
         core::array::from_fn(|index| arguments[index])
     }
 
-    /// If the native blocks, the script goes `back` so many words.
+    /// If the native is to be called again, the script goes `back` so many words.
     #[inline(always)]
     fn call(
         &mut self,
         it: Instruction,
         [first, second, third, fourth]: [u32; 4],
-        back: i16,
+        back: u16,
     ) -> bool {
         // SAFETY: `it` is a call.
         let native = unsafe { self.cursor.native(it.a()) };
@@ -395,22 +398,7 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
             third,
             fourth,
         );
-        step == Step::Done || self.after_call(step, -back)
-    }
-
-    #[inline(always)]
-    fn after_call(&mut self, step: Step, again: i16) -> bool {
-        cold_path();
-        match step {
-            Step::Done => true,
-            Step::Yield => self.stop(Exit::Sleep(0)),
-            Step::Block => self.go(again) & self.stop(Exit::Sleep(0)),
-            Step::Repeat => self.go_back(again),
-            Step::Finish => self.stop(Exit::Return(Instruction::new(Op::Return, 0, 0, 0))),
-            Step::Failed => self.fault(Cause::Native),
-            Step::BadArgument => self.fault(Cause::BadArgument),
-            Step::BadResult => self.fault(Cause::FloatOutOfRange),
-        }
+        step == Step::Done || self.stop(Exit::Native(step, back))
     }
 }
 

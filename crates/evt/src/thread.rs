@@ -190,7 +190,9 @@ impl Registers {
         /// Shifted in behind the bytes, to show when all four are read.
         const MORE: u8 = 10;
         let (mut words, mut index) = (words.iter(), 0_u8);
-        let Some(&(mut packed)) = words.next() else { return };
+        let Some(&(mut packed)) = words.next() else {
+            return;
+        };
         loop {
             let byte = packed as u8;
             packed = packed >> 8 | u32::from(MORE) << 24;

@@ -184,16 +184,21 @@ impl Variables {
     #[inline(always)]
     pub(crate) fn store(&mut self, descriptor: u16, word: u32) -> bool {
         let variable = &mut self.words[usize::from(descriptor / STRIDE) % WORDS];
-        let (range, signed) = (descriptor % STRIDE, word as i8 as u32);
-        if range == ANY {
+        // A bit is tested at a time, as a `match` would become a slower table of jumps.
+        let signed = word as i8 as u32;
+        if descriptor % STRIDE == ANY {
             *variable = word;
             return true;
-        }
-        if range == WRAPPING_I8 {
+        } else if descriptor & I8 == 0 {
             *variable = signed;
             return true;
         }
-        let fits = word == if range == U8 { word & 0xFF } else { signed };
+        let fits = word
+            == if descriptor & WRAPPING_I8 == 0 {
+                signed
+            } else {
+                word & 0xFF
+            };
         if fits {
             *variable = word;
         }

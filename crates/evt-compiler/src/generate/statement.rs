@@ -196,7 +196,12 @@ impl Generator {
     /// Starts the code of a thread, whose identity goes to the first free register.
     pub(super) fn begin_thread(&mut self, op: Op, span: Span) -> Result<Suspended> {
         let (identity, after): (Register, _) = (self.temporary(span)?, self.label());
-        self.emit(Step::Thread { op, identity, copied: identity, after });
+        self.emit(Step::Thread {
+            op,
+            identity,
+            copied: identity,
+            after,
+        });
         let flow = Flow {
             copied: self.locals.len(),
             start: self.steps.len() - 1,

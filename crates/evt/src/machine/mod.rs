@@ -14,7 +14,7 @@ use crate::classic::Memory;
 use crate::interpreter::{self, Exit, Workspace};
 use crate::native::Exchange;
 use crate::thread::{Thread, Tie};
-use crate::{Cause, Host, Overlays, STEP_BUDGET, Ticks, Value};
+use crate::{Cause, Host, Overlays, STEP_BUDGET, Step, Ticks, Value};
 
 /// Scripts that can be alive at once.
 pub const MAX_SCRIPTS: usize = 128;
@@ -316,13 +316,22 @@ impl<H: Host> Machine<H> {
                 self.statuses[slot] |= turns;
                 false
             }
+            Exit::Native(step, back) => {
+                if matches!(step, Step::Block | Step::Repeat) {
+                    self.threads[slot].position -= back;
+                }
+                *budget -= 1;
+                !matches!(step, Step::Block | Step::Yield)
+                    && self.after_call(slot, step, *budget >= 0, host, overlays)
+            }
             Exit::Return(it) => !self.return_simply(slot, it) && self.finish(slot, host, overlays),
             Exit::Exec(it, tie, arguments) => match self.exec(slot, it, tie, arguments) {
                 Some(()) => tie == Tie::Free,
                 None => self.refuse_start(slot, host, overlays),
             },
             Exit::Thread(it, tie, copied) => {
-                self.thread(slot, it, tie, copied).is_some() || self.refuse_start(slot, host, overlays)
+                self.thread(slot, it, tie, copied).is_some()
+                    || self.refuse_start(slot, host, overlays)
             }
             Exit::Control(it) => self.control_or_fail(slot, it, host, overlays),
             Exit::Fault => self.fail_for_cause(slot, host, overlays),

@@ -6,7 +6,7 @@ use super::{MAX_SCRIPTS, MAX_TIME_SCALE, Machine, ScriptId, Start, status};
 use crate::bytecode::{Instruction, Op, frame};
 use crate::script::Program;
 use crate::thread::{Thread, Tie};
-use crate::{Cause, Host, Overlays, Resident, Source, StartError};
+use crate::{Cause, Host, Overlays, Resident, Source, StartError, Step};
 
 /// Whether the script's turn goes on.
 type Served = Result<bool, Cause>;
@@ -66,7 +66,9 @@ impl<H: Host> Machine<H> {
             cold_path();
             child.registers.fill_to(4 * frame::SIZE, |_| 0);
         }
-        parent.registers.gather(arguments, |index, word| *child.registers.indexed(0, index.into()) = word);
+        parent.registers.gather(arguments, |index, word| {
+            *child.registers.indexed(0, index.into()) = word
+        });
         child.answer_to = it.d();
         if tie == Tie::Free {
             *parent.registers.at(it.d()) = child.id.0;
@@ -75,7 +77,13 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(always)]
-    pub(super) fn thread(&mut self, slot: usize, it: Instruction, tie: Tie, copied: u8) -> Option<()> {
+    pub(super) fn thread(
+        &mut self,
+        slot: usize,
+        it: Instruction,
+        tie: Tie,
+        copied: u8,
+    ) -> Option<()> {
         let Thread {
             program, source, ..
         } = self.threads[slot % MAX_SCRIPTS];
@@ -131,6 +139,32 @@ impl<H: Host> Machine<H> {
         Some([parent, child])
     }
 
+    /// Whether the turn goes on after a native that neither completed nor waits.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn after_call(
+        &mut self,
+        slot: usize,
+        step: Step,
+        in_budget: bool,
+        host: &mut H,
+        overlays: &Overlays,
+    ) -> bool {
+        let cause = match step {
+            Step::Repeat if in_budget => return true,
+            Step::Repeat => {
+                // Its place is the call, and not what comes before.
+                self.threads[slot].position += 1;
+                Cause::NeverYields
+            }
+            Step::Failed => Cause::Native,
+            Step::BadArgument => Cause::BadArgument,
+            Step::BadResult => Cause::FloatOutOfRange,
+            _ => return self.finish(slot, host, overlays),
+        };
+        self.fail(slot, cause, host, overlays)
+    }
+
     #[cold]
     #[inline(never)]
     pub(super) fn refuse_start(&mut self, slot: usize, host: &mut H, overlays: &Overlays) -> bool {
@@ -163,6 +197,7 @@ impl<H: Host> Machine<H> {
         match it.op().ok_or(Cause::Corrupt)? {
             Op::ExecFrame => return self.exec_frame(slot, it, word, Tie::Free, overlays),
             Op::ExecWaitFrame => return self.exec_frame(slot, it, word, Tie::Framed, overlays),
+            Op::Finally => thread.finally = thread.position.wrapping_add(it.n()),
             Op::Address => {
                 let program = thread.program.get(overlays).ok_or(Cause::OverlayGone)?;
                 let link = program.link(it.a().into()).ok_or(Cause::Corrupt)?;
