@@ -20,7 +20,7 @@ fn the_figures_are_within_their_limits() -> Result<()> {
     for (name, limits) in [
         ("rsp.grid", 22.0..=110.0),
         ("boot.ms", 10.0..=250.0),
-        ("evt.mean", 1.0..=14.0),
+        ("evt.mean", 1.0..=11.0),
         ("evt.size", 1.0..=50.0),
     ] {
         let value = figures[name]["value"].as_f64();

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use diorama_evt::Easing;
 use diorama_evt::assemble::{Link, Program};
-use diorama_evt::bytecode::{Encoding, Form, Instruction, Op, Place, STRIDE, argument};
+use diorama_evt::bytecode::{Encoding, Ending, Form, Instruction, Op, Place, STRIDE, argument};
 use zerocopy::TryFromBytes;
 
 use crate::Native;
@@ -51,7 +51,7 @@ impl<H> Reader<'_, H> {
         use Op::*;
 
         let it = Instruction(self.word()?);
-        let Encoding { op, form, .. } = Encoding::of(it.code())?;
+        let Encoding { op, form, ending } = Encoding::of(it.code())?;
         let name = match op {
             CallNone | CallOne | CallFour => "Call".into(),
             _ => format!("{op:?}"),
@@ -83,7 +83,7 @@ impl<H> Reader<'_, H> {
             | ShiftRight | AddF | SubF | MulF | DivF | ModF | SetEq | SetNe | Peek | Poke => {
                 format!("{d} {a} {b}")
             }
-            Set | ToFloat | ToInt | Secs | Ticks | LoadAt | StoreAt | MallocArray
+            Set | ToFloat | ToInt | ToBool | Secs | Ticks | LoadAt | StoreAt | MallocArray
             | IsThreadRunning | ExecFrame => format!("{d} {b}"),
             IfEq | IfNe | IfLt | IfGe | IfGt | IfLe | IfFlag | IfNotFlag | IfEqF | IfNeF
             | IfLtF | IfGeF | IfGtF | IfLeF => {
@@ -150,7 +150,12 @@ impl<H> Reader<'_, H> {
             | ResumeThread | SuspendGroup | ResumeGroup | SuspendOthers | ResumeOthers
             | SetPriority | SetGroup | SetTimescale | SetGlobalRate | AwaitThread => b,
         };
-        Some(format!("{name} {operands}").trim_end().into())
+        let then = match ending {
+            Ending::Plain | Ending::InPlace => String::new(),
+            Ending::Plus => format!(", Add {}", self.word()? as i32),
+            Ending::Masked => format!(", BitwiseAnd {}", self.word()? as i32),
+        };
+        Some(format!("{name} {operands}{then}").trim_end().into())
     }
 
     fn link(&self, index: u8) -> String {

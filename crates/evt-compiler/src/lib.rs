@@ -7,6 +7,7 @@
 mod disassemble;
 mod generate;
 mod known;
+mod layout;
 mod listing;
 mod load;
 mod optimise;

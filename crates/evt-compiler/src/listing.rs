@@ -19,6 +19,14 @@ pub struct Listing {
     pub is_classic: bool,
 }
 
+impl Listing {
+    /// The lines, as [`diorama_evt::Source::write`] takes them.
+    pub fn line_bytes(&self) -> Vec<u8> {
+        let words = self.lines.iter().flat_map(|&(start, line)| [start, line]);
+        words.flat_map(u32::to_le_bytes).collect()
+    }
+}
+
 /// Stands for the value of an expression: the result of one [`Check`].
 #[derive(Clone, Copy)]
 pub struct Witness {

@@ -172,7 +172,7 @@ impl<H: Host> Loader<'_, H> {
             .iter()
             .map(|path| Ok(self.native(path)?.entry));
         let source = vec![0; Source::words(name, file, listing.lines.len())].leak();
-        Source::write(source, name, file, &listing.lines);
+        Source::write(source, name, file, &listing.line_bytes());
         let words = listing.words.iter().map(word).collect::<Vec<_>>();
         let natives = natives.collect::<Result<Vec<_>>>()?;
         Ok(Program {

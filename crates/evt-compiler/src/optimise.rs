@@ -97,6 +97,13 @@ fn join(kept: &mut Vec<Step>, mut step: Step, has_finally: bool) {
     let (Some(last), before) = (instructions.next(), instructions.next()) else {
         return kept.push(step);
     };
+    if let Step::Compute { op, d, a, b } = step
+        && d == a
+        && let Some(pair) = kept[last].paired(op, d, a, b)
+    {
+        kept[last] = pair;
+        return;
+    }
     match (&mut step, &kept[last]) {
         // `x = y; x += 1;` is `x = y + 1;`, unless `finally` could see `x` after a fault between them.
         (

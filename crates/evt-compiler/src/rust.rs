@@ -21,9 +21,7 @@ pub fn script(scope: &TokenStream, script: &Script, listing: &Listing) -> TokenS
         .entries
         .iter()
         .map(|native| quote_spanned!(at(span_of(native))=> <#native as __evt::ActsOn<<__Scope as ::diorama::evt::Scope>::Host>>::ENTRY));
-    let lines = array(&listing.lines, |(start, line), tokens| {
-        tokens.extend(quote!((#start, #line)))
-    });
+    let lines = proc_macro2::Literal::byte_string(&listing.line_bytes());
     let (word_count, line_count, is_classic) =
         (listing.words.len(), listing.lines.len(), listing.is_classic);
     // The words have a static of their own, because LLVM pools small nameless constants with those
@@ -32,7 +30,7 @@ pub fn script(scope: &TokenStream, script: &Script, listing: &Listing) -> TokenS
         static __WORDS: [u32; #word_count] = #words;
         #[cfg_attr(target_arch = "mips64", unsafe(link_section = ".sources"))]
         static __SOURCE: [u32; ::diorama::evt::Source::words(#text, ::core::file!(), #line_count)] =
-            __evt::source(#text, ::core::file!(), &#lines);
+            __evt::source(#text, ::core::file!(), #lines);
         ::diorama::evt::Script::new(__evt::Program {
             code: {
                 let natives: &[::diorama::evt::NativeFn<_>] = &[#(#natives),*];

@@ -321,7 +321,7 @@ pub const fn either<T: Value>(_: Type<T>, integer: u32, float: u32) -> u32 {
 }
 
 /// The table of a script's [`Source`](crate::Source).
-pub const fn source<const N: usize>(name: &str, file: &str, lines: &[(u32, u32)]) -> [u32; N] {
+pub const fn source<const N: usize>(name: &str, file: &str, lines: &[u8]) -> [u32; N] {
     let mut table = [0; N];
     crate::Source::write(&mut table, name, file, lines);
     table

@@ -5,6 +5,7 @@ mod memory;
 use core::hash::{Hash, Hasher};
 
 use crate::bytecode::{Place, frame};
+use crate::value::truncated;
 use crate::{Keeping, Variables};
 pub(crate) use memory::{CELLS, Memory, POINTERS};
 
@@ -23,14 +24,16 @@ impl Cell {
         }
     }
 
+    #[inline(always)]
     pub fn as_integer(self) -> u32 {
         if self.is_float {
-            f32::from_bits(self.word) as i32 as u32
+            truncated(f32::from_bits(self.word))
         } else {
             self.word
         }
     }
 
+    #[inline(always)]
     pub fn as_float(self) -> u32 {
         if self.is_float {
             self.word
@@ -131,7 +134,8 @@ pub(crate) enum Slot<'a> {
 }
 
 impl<'a> Slot<'a> {
-    fn variable(frame: &'a mut [u32], index: u16) -> Self {
+    #[inline(always)]
+    pub fn variable(frame: &'a mut [u32], index: u16) -> Self {
         let (values, rest) = frame.split_at_mut(frame::FLOATS.into());
         Self::Tagged(&mut values[usize::from(index)], &mut rest[0], index)
     }
@@ -143,6 +147,7 @@ impl<'a> Slot<'a> {
         )
     }
 
+    #[inline(always)]
     pub fn get(self) -> Cell {
         match self {
             Self::Tagged(word, floats, bit) => Cell {
@@ -156,6 +161,7 @@ impl<'a> Slot<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn put(self, value: Cell) {
         let with_bit = |word: u32, bit: u16, set: bool| word & !(1 << bit) | u32::from(set) << bit;
         match self {

@@ -21,7 +21,6 @@ mod scope;
 mod script;
 mod source;
 mod thread;
-mod uncommon;
 mod value;
 mod variables;
 mod words;

@@ -35,11 +35,22 @@ pub struct Caller {
     pub owner: Owner,
 }
 
+/// Gives a function, or its type, the calling convention of natives. On the console C's spares
+/// them from extending each argument to 64 bits again. On the host Rust's lets a panic unwind.
+#[doc(hidden)]
+#[macro_export]
+#[cfg(target_arch = "mips64")]
+macro_rules! __entry { ($($function:tt)*) => { extern "C" $($function)* } }
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(target_arch = "mips64"))]
+macro_rules! __entry { ($($function:tt)*) => { $($function)* } }
+
 /// The entry of a native: it calls the function, and writes the results. After the script come the
 /// calling instruction and the first four arguments, so that all are in the CPU's own registers.
-/// The C convention spares it from extending each to 64 bits again.
 pub type NativeFn<H> =
-    extern "C" fn(&mut H, &mut Thread<H>, &mut Exchange, u32, u32, u32, u32, u32) -> Step;
+    __entry!(fn(&mut H, &mut Thread<H>, &mut Exchange, u32, u32, u32, u32, u32) -> Step);
 
 /// What passes between the interpreter and a native, and fits no register.
 pub struct Exchange {

@@ -29,10 +29,13 @@ impl Source {
         HEADER + (name.len() + file.len()).div_ceil(4) + 2 * lines
     }
 
-    /// Fills a zeroed table. `lines` has the word at which each statement starts, rising, and its line.
-    pub const fn write(table: &mut [u32], name: &str, file: &str, lines: &[(u32, u32)]) {
+    /// Fills a zeroed table. `lines` has two little-endian words for each statement: where it
+    /// starts, rising, and its line. They are bytes so that a macro can write them as one token.
+    pub const fn write(table: &mut [u32], name: &str, file: &str, lines: &[u8]) {
+        let (lines, _) = lines.as_chunks();
         let (name, file) = (name.as_bytes(), file.as_bytes());
-        (table[0], table[1], table[2]) = (name.len() as u32, file.len() as u32, lines.len() as u32);
+        (table[0], table[1], table[2]) =
+            (name.len() as u32, file.len() as u32, lines.len() as u32 / 2);
         let mut index = 0;
         while index < name.len() + file.len() {
             let byte = if index < name.len() {
@@ -46,7 +49,7 @@ impl Source {
         let first = HEADER + index.div_ceil(4);
         index = 0;
         while index < lines.len() {
-            (table[first + 2 * index], table[first + 2 * index + 1]) = lines[index];
+            table[first + index] = u32::from_le_bytes(lines[index]);
             index += 1;
         }
     }

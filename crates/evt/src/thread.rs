@@ -19,7 +19,7 @@ pub const STEP_BUDGET: u32 = 10_000;
 pub(crate) enum Tie {
     /// Not at all.
     Free,
-    /// It ends when its parent does. So do all that follow.
+    /// It ends when its parent does, so that is alive. The same goes for all that follow.
     Child,
     /// Its parent is waiting for it to end.
     Awaited,

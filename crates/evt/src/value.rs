@@ -140,6 +140,12 @@ pub(crate) fn computed(float: f32) -> Option<u32> {
     }
 }
 
+/// `as i32`, which takes many instructions to saturate.
+#[inline(never)]
+pub(crate) fn truncated(float: f32) -> u32 {
+    float as i32 as u32
+}
+
 /// Values kept in a run of words: a blocking native's state, or a script's arguments.
 ///
 /// Values, tuples and `Option`s have it, and a struct of them can `#[derive(State)]`.

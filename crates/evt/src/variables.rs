@@ -185,25 +185,29 @@ impl Variables {
     pub(crate) fn store(&mut self, descriptor: u16, word: u32) -> bool {
         let variable = &mut self.words[usize::from(descriptor / STRIDE) % WORDS];
         // A bit is tested at a time, as a `match` would become a slower table of jumps.
-        let signed = word as i8 as u32;
         if descriptor % STRIDE == ANY {
             *variable = word;
             return true;
         } else if descriptor & I8 == 0 {
-            *variable = signed;
+            *variable = word as i8 as u32;
             return true;
         }
-        let fits = word
-            == if descriptor & WRAPPING_I8 == 0 {
-                signed
-            } else {
-                word & 0xFF
-            };
-        if fits {
-            *variable = word;
-        }
-        fits
+        store_checked(variable, descriptor % STRIDE, word)
     }
+}
+
+#[inline(never)]
+fn store_checked(variable: &mut u32, range: u16, word: u32) -> bool {
+    let fits = word
+        == if range == U8 {
+            word & 0xFF
+        } else {
+            word as i8 as u32
+        };
+    if fits {
+        *variable = word;
+    }
+    fits
 }
 
 impl Default for Variables {

@@ -71,16 +71,16 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
             const ENTRY: #evt::NativeFn<#host_type> = Self::enter;
         }
 
+        #[allow(clippy::too_many_arguments)]
         impl #name {
-            #[allow(unused_variables, clippy::too_many_arguments)]
+            #[allow(unused_variables)]
             #vis const fn call(#(#signature),*)
                 -> #evt::assemble::Type<<#outcome as #evt::Outcome>::Output>
             {
                 #evt::assemble::Type::ANY
             }
 
-            #[allow(clippy::too_many_arguments)]
-            extern "C" fn enter(
+            #evt::__entry! { fn enter(
                 __host: &mut #host_type,
                 __thread: &mut #evt::assemble::Thread<#host_type>,
                 __exchange: &mut #evt::assemble::Exchange,
@@ -96,7 +96,7 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
                 let __step = __call.complete(#text, __outcome);
                 #keep
                 __step
-            }
+            } }
         }
     })
 }

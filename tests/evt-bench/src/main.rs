@@ -29,8 +29,9 @@ diorama::entry!(main);
 fn main() -> ! {
     for workload in &WORKLOADS {
         let copies: [_; LAYOUTS] = core::array::from_fn(|_| moved(workload.main));
-        let mut runs: [_; LAYOUTS] =
-            core::array::from_fn(|layout| deeper(layout, &|| measure(workload, copies[layout], layout)));
+        let mut runs: [_; LAYOUTS] = core::array::from_fn(|layout| {
+            deeper(layout, &|| measure(workload, copies[layout], layout))
+        });
         assert!(
             runs.iter().all(|run| run.1 == runs[0].1),
             "the checksums differ"
@@ -51,7 +52,9 @@ fn main() -> ! {
 #[inline(never)]
 fn deeper<T>(steps: usize, inner: &dyn Fn() -> T) -> T {
     let padding = black_box([0_u8; 16 * 61]);
-    let result = steps.checked_sub(1).map_or_else(inner, |steps| deeper(steps, inner));
+    let result = steps
+        .checked_sub(1)
+        .map_or_else(inner, |steps| deeper(steps, inner));
     black_box(&padding);
     result
 }
@@ -65,7 +68,9 @@ fn measure(workload: &Workload, main: &'static &'static Main, layout: usize) -> 
     let mut bench = Box::new(Bench::new());
     let mut overlays = Box::new(Overlays::new());
     let overlay = overlays.admit(main).expect("there is room");
-    let main = overlay.script(&overlays, |main| *main).expect("it is resident");
+    let main = overlay
+        .script(&overlays, |main| *main)
+        .expect("it is resident");
     for copy in 1..=workload.copies {
         let start = Start {
             priority: 1,
@@ -97,7 +102,10 @@ fn measure(workload: &Workload, main: &'static &'static Main, layout: usize) -> 
 fn moved(code: &Main) -> &'static &'static Main {
     black_box(Box::leak(Box::new([0_u8; 16 * 47])));
     let program = code.program();
-    let (words, natives) = (program.code.words().to_vec(), program.code.natives().to_vec());
+    let (words, natives) = (
+        program.code.words().to_vec(),
+        program.code.natives().to_vec(),
+    );
     let copy = Program {
         // SAFETY: they are the same words and natives.
         code: unsafe { Bytecode::new(words.leak(), natives.leak()) },
@@ -130,7 +138,9 @@ fn timed_frame(
 fn bytes(workload: &Workload) -> usize {
     fn of<A>(code: &Code<Bench, A>) -> usize {
         let program = code.program();
-        size_of_val(program.code.words()) + size_of_val(program.code.natives()) + size_of_val(program.links)
+        size_of_val(program.code.words())
+            + size_of_val(program.code.natives())
+            + size_of_val(program.links)
     }
     of(workload.main) + workload.child.map_or(0, of)
 }

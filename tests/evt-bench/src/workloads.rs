@@ -39,7 +39,7 @@ const fn many(name: &'static str, main: &'static Main, copies: i32) -> Workload 
     }
 }
 
-pub static WORKLOADS: [Workload; 12] = [
+pub static WORKLOADS: [Workload; 13] = [
     busy("a1", a1.code()),
     busy("a2", a2.code()),
     busy("b", b.code()),
@@ -61,6 +61,7 @@ pub static WORKLOADS: [Workload; 12] = [
         ..many("g1", g1.code(), 16)
     },
     many("g2", g2.code(), 1),
+    busy("classic", classic.code()),
 ];
 
 variables! {
@@ -92,6 +93,33 @@ evt! {
             wait(1.ticks());
         }
         sum_6([v0, v1, v2, v3, v4, v5]);
+    }
+
+    /// `a1` in classic commands, which take no parameters.
+    script classic(copy: i32) {
+        map::VAR_0 = copy;
+        classic_a1().await;
+    }
+
+    script classic_a1() {
+        Set(LVar0, map::VAR_0);
+        Set(LVar1, 3);
+        Loop(11);
+            Loop(400);
+                Add(LVar0, LVar1);
+                Set(LVar2, LVar0);
+                Sub(LVar2, 7);
+                BitwiseAndConst(LVar2, 255);
+                Add(LVar3, LVar2);
+                Set(LVar1, LVar3);
+                BitwiseAndConst(LVar1, 15);
+                Add(LVar1, 1);
+                BitwiseOr(LVar4, LVar2);
+                Sub(LVar5, LVar1);
+            EndLoop;
+            Wait(1);
+        EndLoop;
+        Call(sum_6, [LVar0, LVar1, LVar2, LVar3, LVar4, LVar5]);
     }
 
     script a2(mut v0: i32) {

@@ -24,6 +24,9 @@ const ORIGINAL: [(&str, f64, u32, &str); 12] = [
     ("evt.g2", 77_750.0, 136, "0007C087"),
 ];
 
+/// `a1` in classic commands, which have only to beat the original. It is in no mean or total.
+const CLASSIC: &str = "evt.classic";
+
 /// One workload's figures, ours and then the original's.
 struct Timed {
     name: &'static str,
@@ -49,6 +52,13 @@ pub fn benchmarks() -> impl Iterator<Item = Benchmark> {
         measure,
     };
     workloads.chain([
+        Benchmark {
+            name: CLASSIC,
+            unit: "CPU cycles a frame",
+            baseline: Some((ORIGINAL[0].1, "the original")),
+            target: ORIGINAL[0].1.floor(),
+            measure: |_, row| workload(row.name),
+        },
         share("evt.mean", 10.0, |_, _| mean()),
         share("evt.size", 50.0, |_, _| size()),
     ])
@@ -59,18 +69,17 @@ fn workload(name: &str) -> Result<Measurement> {
         .iter()
         .find(|timed| timed.name == name)
         .context("it was not run")?;
-    let [ours, original] = timed.bytes;
     Ok(Measurement {
         value: timed.cycles[0],
         note: format!(
-            "the median of layouts from {}; the same checksum; {ours} bytes against {original}",
+            "the median of layouts from {}; the same checksum",
             timed.spread
         ),
     })
 }
 
 fn mean() -> Result<Measurement> {
-    let logarithms = all()?
+    let logarithms = all()?[..ORIGINAL.len()]
         .iter()
         .map(|timed| (timed.cycles[0] / timed.cycles[1]).ln());
     let share = (logarithms.sum::<f64>() / ORIGINAL.len() as f64).exp();
@@ -84,7 +93,7 @@ fn mean() -> Result<Measurement> {
 }
 
 fn size() -> Result<Measurement> {
-    let timed = all()?;
+    let timed = &all()?[..ORIGINAL.len()];
     let [ours, original] =
         [0, 1].map(|side| timed.iter().map(|timed| timed.bytes[side]).sum::<u32>());
     Ok(Measurement {
@@ -130,5 +139,10 @@ fn run() -> Result<Vec<Timed>> {
                 bytes: [bytes.parse()?, original_bytes],
             })
         };
-    ORIGINAL.into_iter().map(timed).collect()
+    let (_, cycles, bytes, checksum) = ORIGINAL[0];
+    ORIGINAL
+        .into_iter()
+        .chain([(CLASSIC, cycles, bytes, checksum)])
+        .map(timed)
+        .collect()
 }

@@ -51,6 +51,7 @@ impl Profile {
             "package.diorama-evt-compiler.opt-level=2",
             "package.proc-macro2.opt-level=2",
             "package.quote.opt-level=2",
+            "package.'syn@2'.opt-level=1",
             &format!("lto='{lto}'"),
             &format!("codegen-units={units}"),
             &format!("incremental={dev}"),

@@ -171,6 +171,7 @@ build-override.opt-level = 0
 package.diorama-evt-compiler.opt-level = 2
 package.proc-macro2.opt-level = 2
 package.quote.opt-level = 2
+package.'syn@2'.opt-level = 1
 
 [workspace]
 "#

@@ -1,6 +1,6 @@
 //! Calls of natives and of the machine's own functions, and starts of scripts.
 
-use diorama_evt::bytecode::{Form, MAX_ARGUMENTS, Op};
+use diorama_evt::bytecode::{MAX_ARGUMENTS, Op};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Error, Path, Result};
@@ -8,7 +8,7 @@ use syn::{Error, Path, Result};
 use super::Generator;
 use super::expression::{Destination, Lowered};
 use crate::listing::{Link, Rule, Witness};
-use crate::steps::{Label, Operand, Step, Typed};
+use crate::steps::{Label, Operand, Step};
 use crate::syntax::{Call, Expression, ExpressionKind, span_of};
 
 /// The operation of one of the machine's own functions, and the type of its argument if it has one.
@@ -68,20 +68,12 @@ impl Generator {
     }
 
     /// An instruction on `b` that the scheduler carries out.
-    pub(super) fn control(
-        &mut self,
-        op: Op,
-        mut b: Operand,
-        result: Destination,
-    ) -> Result<Lowered> {
+    pub(super) fn control(&mut self, op: Op, b: Operand, result: Destination) -> Result<Lowered> {
         if matches!(
             op,
             Op::Wait | Op::AwaitThread | Op::AwaitChildren | Op::ExecWaitFrame
         ) {
             self.may_wait(result.span)?;
-        }
-        if !Typed::from(op).has(Form::Wide) {
-            b = Operand::Register(self.in_register(b, result.span)?);
         }
         let d = self.settle(result)?;
         self.compute(op, d, 0, b);

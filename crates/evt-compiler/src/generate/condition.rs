@@ -63,7 +63,7 @@ impl Generator {
                 let (b, right) = self.operand(right)?;
                 self.builtin(rule, [left, right], condition.span);
                 self.emit(Step::Branch {
-                    op: oriented(Typed(*op, Some((*float, left)))),
+                    op: oriented(self.typed([*op, *float], left, right)),
                     a,
                     b,
                     to,
@@ -83,6 +83,7 @@ impl Generator {
                 self.require(quote!(bool), witness);
                 let op = oriented(Op::IfNotZero.into());
                 let b = self.unload(op, b);
+                let b = self.fitted(op, b);
                 self.emit(Step::Branch { op, a: 0, b, to });
             }
         }
@@ -137,7 +138,7 @@ impl Generator {
         let (b, found) = self.operand(value)?;
         self.builtin(rule, [by, found], value.span);
         self.emit(Step::Branch {
-            op: Typed(op, Some((float, by))),
+            op: self.typed([op, float], by, found),
             a,
             b,
             to,

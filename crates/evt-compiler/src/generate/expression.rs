@@ -230,7 +230,17 @@ impl Generator {
         let (b, right) = self.operand(right)?;
         let (op, witness) = self.operation(operator, left, right, result.span);
         let (b, d) = (self.unload(op, b), self.settle(result)?);
-        self.compute(op, d, a, b);
+        let is_temporary = a >= self.top();
+        if let (Op::SetNe, Operand::Known(0)) = (op.0, b) {
+            let b = self.unload(Op::ToBool.into(), Operand::Register(a));
+            self.compute(Op::ToBool, d, 0, b);
+        } else if let Some(last) = self.steps.last_mut().filter(|_| is_temporary)
+            && let Some(pair) = last.paired(op, d, a, b)
+        {
+            *last = pair;
+        } else {
+            self.compute(op, d, a, b);
+        }
         Ok((Operand::Register(d), witness))
     }
 
@@ -242,17 +252,16 @@ impl Generator {
         right: Witness,
         span: Span,
     ) -> (Typed, Witness) {
-        let is_integer = matches!(
-            self.listing.checks[right.check].rule,
-            Rule::Literal(Literal::Int(_))
-        );
         let (op, rule) = match operator {
-            Binary::Arithmetic(op @ (Op::Add | Op::Sub), float) => {
-                (Typed(op, Some((float, left))), "sum")
-            }
+            Binary::Arithmetic(op, float) => (
+                self.typed([op, float], left, right),
+                if matches!(op, Op::Add | Op::Sub) {
+                    "sum"
+                } else {
+                    "arithmetic"
+                },
+            ),
             Binary::Shift(op) => (op.into(), "shift"),
-            Binary::Arithmetic(op, _) if is_integer => (op.into(), "arithmetic"),
-            Binary::Arithmetic(op, float) => (Typed(op, Some((float, left))), "arithmetic"),
             Binary::Bitwise(op) => (op.into(), "bitwise"),
             Binary::Equality(Op::IfEq, _) => (Op::SetEq.into(), "equality"),
             Binary::Equality(..) | Binary::Ordering(..) | Binary::Lazy(_) => {

@@ -12,14 +12,15 @@ mod statement;
 
 use std::cell::Cell;
 
-use diorama_evt::bytecode::{MAX_RESULTS, Op, REGISTERS, frame};
+use diorama_evt::bytecode::{Form, MAX_RESULTS, Op, REGISTERS, frame};
 use proc_macro2::{Span, TokenStream};
 use syn::{Error, Ident, Result};
 
+use crate::layout::lay_out;
 use crate::listing::{Check, Listing, Rule, Witness};
 use crate::optimise::optimise;
 use crate::simplify::simplify;
-use crate::steps::{Label, Operand, Register, Step, Typed, lay_out};
+use crate::steps::{Label, Operand, Register, Step, Typed};
 use crate::syntax::{Binding, Body, Script, StatementKind, parts};
 pub use classic::{data, operand_count as classic_operand_count};
 pub use place::is_constant;
@@ -28,6 +29,8 @@ pub use place::is_constant;
 const MAX_PARAMETERS: usize = 8;
 /// A call may write all its results from any register that is in use.
 const USABLE_REGISTERS: u8 = (REGISTERS - MAX_RESULTS) as u8;
+/// No local is ever in it, so it can hold an operand for one instruction.
+const SPARE_REGISTER: Register = REGISTERS as u8 - 1;
 
 pub fn script(script: &Script) -> Result<Listing> {
     let span = script.heading.name.span();
@@ -165,12 +168,25 @@ impl Generator {
     }
 
     fn compute(&mut self, op: impl Into<Typed>, d: Register, a: Register, b: Operand) {
-        self.emit(Step::Compute {
-            op: op.into(),
-            d,
-            a,
-            b,
-        });
+        let op = op.into();
+        let b = self.fitted(op, b);
+        self.emit(Step::Compute { op, d, a, b });
+    }
+
+    /// `b`, or for a constant that `op` has no form for, a register that holds it.
+    fn fitted(&mut self, op: Typed, b: Operand) -> Operand {
+        if matches!(b, Operand::Known(_) | Operand::Late(_)) && !op.has(Form::Wide) {
+            self.copy(b, SPARE_REGISTER);
+            return Operand::Register(SPARE_REGISTER);
+        }
+        b
+    }
+
+    /// `integer`, or `float` if `left` is one. A literal on the right may settle that at once.
+    fn typed(&self, [integer, float]: [Op; 2], left: Witness, right: Witness) -> Typed {
+        let rule = &self.listing.checks[right.check].rule;
+        let is_integer = matches!(rule, Rule::Literal(literal) if !literal.is_float());
+        Typed(integer, (!is_integer).then_some((float, left)))
     }
 
     fn copy(&mut self, operand: Operand, register: Register) {

@@ -322,7 +322,7 @@ impl Generator {
         let (b, found) = self.operand(value)?;
         let (op, _) = self.operation(operator, expected, found, span);
         if let (Place::Variable(variable), Op::Add) = (place, op.0) {
-            let op = Typed(Op::AddTo, Some((Op::AddToF, expected)));
+            let op = self.typed([Op::AddTo, Op::AddToF], expected, found);
             let b = self.unload(op, b);
             self.name_variable(op, b, variable);
             return Ok(());

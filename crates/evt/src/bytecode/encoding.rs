@@ -15,6 +15,19 @@ pub enum Form {
     Variable,
 }
 
+/// What becomes of the result of arithmetic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It goes to *d*.
+    Plain,
+    /// The same, where *d* is *a*.
+    InPlace,
+    /// A further word is added to it first.
+    Plus,
+    /// A further word masks it first.
+    Masked,
+}
+
 /// What the code of an instruction stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
@@ -22,63 +35,69 @@ pub struct Encoding {
     pub op: Op,
     /// Where *B* is.
     pub form: Form,
-    /// Whether *d* is the same as *a*.
-    pub in_place: bool,
+    /// What becomes of the result.
+    pub ending: Ending,
 }
 
-/// A form, whether it is in place, and the first and last operations that have it. The first run
-/// makes each operation's number the code of its plainest form.
-const RUNS: [(Form, bool, Op, Op); 9] = [
-    (Form::Register, false, Op::Add, Op::LAST),
-    (Form::Small, false, Op::Add, Op::AddToF),
-    (Form::Wide, false, Op::Add, Op::AddToF),
-    (Form::Register, true, Op::Add, Op::MulF),
-    (Form::Small, true, Op::Add, Op::MulF),
-    (Form::Wide, true, Op::Add, Op::MulF),
-    (Form::Variable, false, Op::Add, Op::MulF),
-    (Form::Variable, false, Op::Set, Op::Set),
-    (Form::Variable, false, Op::IfZero, Op::AddToF),
-];
+const FORMS: [Form; 4] = [Form::Register, Form::Small, Form::Wide, Form::Variable];
+const ENDINGS: [Ending; 4] = [Ending::Plain, Ending::InPlace, Ending::Plus, Ending::Masked];
+const OPS: usize = Op::LAST as usize + 1;
+
+struct Tables {
+    /// By ending, form and operation.
+    codes: [[[Option<u8>; OPS]; FORMS.len()]; ENDINGS.len()],
+    encodings: [Option<Encoding>; 256],
+}
+
+/// The plainest encodings come first, so that each operation's number is the code of that.
+static TABLES: Tables = {
+    let (mut codes, mut encodings) = ([[[None; _]; _]; _], [None; _]);
+    let (mut index, mut code) = (0, 0);
+    while index < ENDINGS.len() * FORMS.len() * OPS {
+        let op = Op::numbered((index % OPS) as u8).expect("it is below their number");
+        let (form, ending) = (FORMS[index / OPS % 4], ENDINGS[index / OPS / 4]);
+        let encoding = Encoding { op, form, ending };
+        if encoding.exists() {
+            codes[ending as usize][form as usize][op as usize] = Some(code as u8);
+            encodings[code] = Some(encoding);
+            code += 1;
+        }
+        index += 1;
+    }
+    Tables { codes, encodings }
+};
 
 impl Encoding {
-    /// Its code, if the operation has this form.
+    /// Its code, if the operation has this form and ending.
     pub fn code(self) -> Option<u8> {
-        let mut start = 0;
-        for (form, in_place, first, last) in RUNS {
-            let (op, first, last) = (self.op as u8, first as u8, last as u8);
-            if (form, in_place) == (self.form, self.in_place) && (first..=last).contains(&op) {
-                return Some(start + (op - first));
-            }
-            start += last - first + 1;
-        }
-        None
+        TABLES.codes[self.ending as usize][self.form as usize][self.op as usize]
     }
 
     /// What `code` stands for.
-    pub const fn of(mut code: u8) -> Option<Self> {
-        let mut run = 0;
-        while run < RUNS.len() {
-            let (form, in_place, first, last) = RUNS[run];
-            let len = last as u8 - first as u8 + 1;
-            if code < len {
-                let op = Op::numbered(first as u8 + code).expect("it is in a run");
-                return Some(Self { op, form, in_place });
-            }
-            (code, run) = (code - len, run + 1);
-        }
-        None
+    pub const fn of(code: u8) -> Option<Self> {
+        TABLES.encodings[code as usize]
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    /// Each one lengthens the interpreter, which must fit the console's instruction cache.
+    const fn exists(self) -> bool {
+        use {Ending::*, Form::*, Op::*};
 
-    #[test]
-    fn every_form_has_a_code_of_its_own() {
-        let forms = RUNS.map(|(_, _, first, last)| last as usize - first as usize + 1);
-        let codes =
-            (0..=u8::MAX).filter(|&code| Encoding::of(code).and_then(Encoding::code) == Some(code));
-        assert_eq!(codes.count(), forms.iter().sum());
+        match (self.op, self.form, self.ending) {
+            (_, Register, Plain) => true,
+            (Add | Sub | Mul | BitwiseAnd, Register | Small, Plus | Masked) => true,
+            (_, _, Plus | Masked) | (_, Variable, InPlace) => false,
+            (Add | Sub | Mul | BitwiseAnd | BitwiseOr, _, _) => true,
+            (AddF | SubF | MulF, form, _) => !matches!(form, Small),
+            (_, _, InPlace) => false,
+            (Set | Store | AddTo, _, _) => true,
+            (AddToF, form, _) => !matches!(form, Small),
+            (IfZero | IfNotZero | ToFloat | ToInt | ToBool, form, _) => matches!(form, Variable),
+            (_, Variable, _) => false,
+            (SetEq | SetNe | CallOne | Wait, _, _) => true,
+            (IfEq | IfNe | IfLt | IfGe | IfGt | IfLe | IfFlag | IfNotFlag, _, _) => true,
+            (IfEqF | IfNeF | IfLtF | IfGeF | IfGtF | IfLeF, Wide, _) => true,
+            (Div | Mod | DivF | BitwiseXor, Wide, _) => true,
+            _ => false,
+        }
     }
 }

@@ -7,10 +7,12 @@
 //! A jump gives its distance in words from the word after it.
 
 mod encoding;
+mod reciprocal;
 
 use zerocopy::TryFromBytes;
 
-pub use encoding::{Encoding, Form};
+pub use encoding::{Encoding, Ending, Form};
+pub use reciprocal::Reciprocal;
 
 /// Registers of a script: its locals, its loops' counters and the temporaries of an expression.
 pub const REGISTERS: usize = 64;
@@ -23,7 +25,7 @@ pub const VARIABLE_BITS: u32 = 12;
 /// A declared variable's descriptor is its index times this, plus a number for what it can hold.
 pub const STRIDE: u16 = 4;
 
-/// An operation. Their order groups those that have the same [`Encoding`]s.
+/// An operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 #[expect(missing_docs, reason = "each group is described at its first")]
@@ -69,6 +71,7 @@ pub enum Op {
     /// *d* = *B* converted.
     ToFloat,
     ToInt,
+    ToBool,
     /// Calls native *a* with the argument *B*. Results go to *d*.
     CallOne,
     /// Continues *B* turns later.
@@ -252,34 +255,6 @@ impl Instruction {
 
     pub const fn n(self) -> u16 {
         self.0 as u16
-    }
-}
-
-/// Divides by multiplying, which takes a quarter of the time (Granlund and Montgomery, 1994).
-#[derive(Clone, Copy)]
-pub struct Reciprocal {
-    /// 2 to the power of `shift`, over the divisor, and a little more.
-    pub factor: u32,
-    /// Less than 64.
-    pub shift: u8,
-}
-
-impl Reciprocal {
-    /// That of `divisor`, if it is positive.
-    pub fn of(divisor: i32) -> Option<Self> {
-        let divisor = u64::try_from(divisor).ok().filter(|&divisor| divisor > 0)?;
-        let shift = 31 + divisor.next_power_of_two().ilog2() as u8;
-        Some(Self {
-            factor: ((1 << shift) / divisor + 1) as u32,
-            shift,
-        })
-    }
-
-    /// The quotient, rounded towards zero.
-    #[inline(always)]
-    pub fn divide(self, dividend: i32) -> i32 {
-        let floor = (i64::from(dividend) * i64::from(self.factor)).wrapping_shr(self.shift.into());
-        (floor as i32).wrapping_add((dividend < 0).into())
     }
 }
 

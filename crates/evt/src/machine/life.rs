@@ -5,7 +5,7 @@ use core::hint::cold_path;
 use heapless::Vec;
 
 use super::{MAX_SCRIPTS, Machine, NOBODY, ScriptId, Start, USUAL_RATE, status};
-use crate::bytecode::{VARIABLE_BITS, frame};
+use crate::bytecode::{STRIDE, VARIABLE_BITS, frame};
 use crate::script::Program;
 use crate::thread::{Thread, Tie};
 use crate::{
@@ -14,8 +14,6 @@ use crate::{
 
 /// How many of the scripts that led to a fault it names.
 const STARTERS_SHOWN: usize = 8;
-/// What a search for unused arrays counts as in the step budget, so that a loop of them ends soon.
-const RECLAIM_PASSES: i32 = 100;
 
 impl<H: Host> Machine<H> {
     /// Starts a script. It first runs in the next [`tick`](Self::tick).
@@ -167,7 +165,7 @@ impl<H: Host> Machine<H> {
         self.debugger.forget(slot);
 
         let Thread { tie, parent, .. } = self.threads[slot];
-        if tie == Tie::Free || !self.is_alive(parent) {
+        if tie == Tie::Free {
             return None;
         }
         self.threads[parent.slot()].children -= 1;
@@ -204,6 +202,11 @@ impl<H: Host> Machine<H> {
                 .is_some_and(|child| child.parent == id && child.tie != Tie::Free)
             {
                 self.end(child, host, overlays);
+                if self.is_alive(self.threads[child].id) && self.threads[child].parent == id {
+                    // Its own `finally` block is ending this script, so it has yet to be freed.
+                    self.threads[child].tie = Tie::Free;
+                    self.threads[slot].children -= 1;
+                }
             }
         }
     }
@@ -229,9 +232,8 @@ impl<H: Host> Machine<H> {
 
     /// Frees the classic arrays that no script or variable leads to, and says whether there was one.
     fn reclaim(&mut self, host: &mut H) -> bool {
-        self.workspace.budget -= RECLAIM_PASSES;
         let variables = &*host.variables();
-        let declared = (0..1 << VARIABLE_BITS).map(|index| variables.load(index));
+        let declared = (0..1 << VARIABLE_BITS).map(|index| variables.load(index * STRIDE));
         let held = (self.threads.iter().zip(&self.statuses))
             .filter(|&(_, &status)| status != status::FREE)
             .flat_map(|(thread, _)| thread.registers.0.iter().chain(&thread.state).copied());

@@ -22,6 +22,9 @@ pub const MAX_SCRIPTS: usize = 128;
 pub const MAX_TIME_SCALE: f32 = 64.0;
 /// Turns in one tick: one for each script, and those of scripts that start and run within it.
 const MAX_TURNS: usize = 8 * MAX_SCRIPTS;
+/// A script carries on from a fault only after a search for unused arrays. This is what that counts
+/// as in the step budget, so that a loop of them ends soon.
+const RECLAIM_PASSES: i32 = 100;
 const USUAL_RATE: u32 = 1_f32.to_bits();
 /// What is left in the order by a script that has ended. Its status is always free.
 const NOBODY: u8 = MAX_SCRIPTS as u8;
@@ -334,7 +337,10 @@ impl<H: Host> Machine<H> {
                     || self.refuse_start(slot, host, overlays)
             }
             Exit::Control(it) => self.control_or_fail(slot, it, host, overlays),
-            Exit::Fault => self.fail_for_cause(slot, host, overlays),
+            Exit::Fault => {
+                *budget -= RECLAIM_PASSES;
+                self.fail_for_cause(slot, host, overlays)
+            }
         }
     }
 }

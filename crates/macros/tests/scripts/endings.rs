@@ -213,3 +213,28 @@ fn a_clean_up_that_goes_wrong_leaves_the_earlier_ones_to_run() {
     assert!(division.ends_with("division by zero"));
     assert!(wait.ends_with("a `finally` block cannot wait"));
 }
+
+#[test]
+fn a_child_that_kills_its_parent_as_it_ends_leaves_the_slots_next_script_alone() {
+    evt! {
+        script main() {
+            spawn parent();
+        }
+
+        script parent() {
+            let own = me();
+            child thread {
+                finally { kill(own); spawn heir(); spawn heir(); }
+            }
+            wait(9.ticks());
+            log(-1);
+        }
+
+        script heir() {
+            child thread { wait(2.ticks()); }
+            children.await;
+            log(1);
+        }
+    }
+    assert_eq!(play(&main).trace, [(6, 1), (6, 1)]);
+}

@@ -110,7 +110,9 @@ fn a_tick_ends_however_many_threads_come_and_go() {
             let mut i = 0;
             while i < 110 {
                 i += 1;
-                thread { thread { thread { thread { thread { thread {} } } } } }
+                thread { thread { thread { thread { thread {
+                    thread { thread { thread { thread { thread {} } } } }
+                } } } } }
             }
         }
     }

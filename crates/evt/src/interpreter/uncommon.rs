@@ -1,4 +1,5 @@
-//! Instructions that are kept out of the interpreter's loop, so that the loop stays small.
+//! Instructions that are kept out of the interpreter's loop, so that the loop fits the console's
+//! instruction cache of 16 KiB.
 
 use zerocopy::TryFromBytes;
 
@@ -8,7 +9,17 @@ use crate::interpreter::Workspace;
 use crate::script::{Link, Program};
 use crate::thread::Thread;
 use crate::value::to_word;
-use crate::{Cause, Easing, Host};
+use crate::{Cause, Easing, Host, Ticks};
+
+/// Whether [`uncommon`] carries it out.
+pub(crate) const fn is_uncommon(op: Op) -> bool {
+    use Op::*;
+
+    matches!(
+        op,
+        ShiftLeft | ShiftRight | ModF | Ticks | Secs | Element | Lerp | NoLabel | Gone
+    ) || matches!(op, GetAny | PutAny | MallocArray | DebugLog | DebugPrintVar)
+}
 
 /// Carries out `it`, and gives `false` for a fault.
 #[inline(never)]
@@ -26,6 +37,9 @@ pub(crate) fn uncommon<H: Host>(
             [0, 1, 2, 3, 4].map(|later| *registers.indexed(it.b(), later));
         let link = || program.link(it.a().into()).ok_or(Cause::Corrupt);
         match it.op().ok_or(Cause::Corrupt)? {
+            op @ (Op::ShiftLeft | Op::ShiftRight | Op::ModF | Op::Ticks | Op::Secs) => {
+                *registers.at(it.d()) = calculate::<H>(op, *registers.at(it.a()), b)?;
+            }
             Op::Element => {
                 let Link::Table(table) = link()? else {
                     return Err(Cause::Corrupt);
@@ -75,4 +89,18 @@ pub(crate) fn uncommon<H: Host>(
         Ok(())
     };
     carry_out().map_err(|cause| workspace.cause = cause).is_ok()
+}
+
+fn calculate<H: Host>(op: Op, a: u32, b: u32) -> Result<u32, Cause> {
+    let float = f32::from_bits(b);
+    let duration = |ticks: Option<Ticks>| ticks.map(|ticks| ticks.0).ok_or(Cause::BadDuration);
+    match op {
+        Op::Ticks => duration(Ticks::from_count(b as i32)),
+        Op::Secs => duration(Ticks::from_seconds(float, H::TICK_RATE)),
+        Op::ModF if float == 0.0 => Err(Cause::DivisionByZero),
+        Op::ModF => to_word(f32::from_bits(a) % float).ok_or(Cause::FloatOutOfRange),
+        _ if b >= i32::BITS => Err(Cause::BadShift(b as i32)),
+        Op::ShiftLeft => Ok(a << b),
+        _ => Ok((a as i32 >> b) as u32),
+    }
 }

@@ -1,108 +1,19 @@
-//! Runs one script until it needs the scheduler.
+//! The instructions that the interpreter's loop carries out itself.
 
 use core::hint::cold_path;
 
-use crate::bytecode::{Encoding, Form, Instruction, Op, Reciprocal};
-use crate::classic::Memory;
-use crate::native::Exchange;
-use crate::script::Program;
-use crate::thread::{Thread, Tie};
-use crate::uncommon::uncommon;
-use crate::value::{computed, to_word};
-use crate::words::Cursor;
+use super::{Exit, Interpreter, decoded};
+use crate::bytecode::{Ending, Form, Instruction, Op, Reciprocal, frame};
+use crate::classic::{Cell, Slot};
+use crate::thread::Tie;
+use crate::value::{computed, truncated};
 use crate::{Cause, Host, Step, Ticks};
-
-/// Why the interpreter has stopped. The script's position is where it carries on.
-#[derive(Clone, Copy)]
-pub(crate) enum Exit<'a> {
-    /// It leaves out this many turns.
-    Sleep(u32),
-    /// A native is not simply done. To call it again, the script goes back so many words.
-    Native(Step, u16),
-    Return(Instruction),
-    /// It starts a script with these arguments.
-    Exec(Instruction, Tie, &'a [u32]),
-    /// It starts a thread with a copy of the registers before this one.
-    Thread(Instruction, Tie, u8),
-    /// The scheduler must carry out this instruction.
-    Control(Instruction),
-    /// The cause is in [`Workspace::cause`].
-    Fault,
-}
-
-/// What all of a machine's scripts use in their turns.
-#[repr(C)]
-pub(crate) struct Workspace<H: 'static> {
-    pub exchange: Exchange,
-    pub cause: Cause,
-    pub memory: Memory<H>,
-}
-
-/// One turn of one script. All of this stays in the CPU's own registers.
-struct Interpreter<'a, 'p, H: 'static> {
-    thread: &'a mut Thread<H>,
-    program: &'p Program<H>,
-    host: &'a mut H,
-    workspace: &'a mut Workspace<H>,
-    /// What is left of the turn's [`STEP_BUDGET`](crate::STEP_BUDGET).
-    budget: &'a mut i32,
-    cursor: Cursor<'p, H>,
-    /// Set by the step that ends the turn.
-    exit: Exit<'p>,
-}
-
-/// Runs `thread`, whose program this is. `halts_at` is asked before each instruction.
-#[inline(always)]
-pub(crate) fn run<'p, H: Host>(
-    thread: &mut Thread<H>,
-    program: &'p Program<H>,
-    host: &mut H,
-    workspace: &mut Workspace<H>,
-    budget: &mut i32,
-    mut halts_at: impl FnMut(&Thread<H>, u16) -> bool,
-) -> Exit<'p> {
-    // SAFETY: a thread's position is zero, or one that this program gave or was left at. Each step
-    // reads exactly its instruction's words, so the cursor then stays on instructions.
-    let cursor = unsafe { program.code.at(thread.position) };
-    let mut this = Interpreter {
-        thread,
-        program,
-        host,
-        workspace,
-        budget,
-        cursor,
-        exit: Exit::Fault,
-    };
-    loop {
-        if halts_at(this.thread, this.cursor.position()) {
-            this.stop(Exit::Control(Instruction::new(Op::BreakPoint, 0, 0, 0)));
-            break;
-        }
-        let it = Instruction(this.cursor.peek());
-        // Most arms want this, and the jump to them has an idle slot for it.
-        let a = usize::from(it.a() & !3);
-        // An arm for every byte leaves no range to check, and each decodes only what it uses.
-        let carries_on = seq_macro::seq!(CODE in 0..=255 {
-            match it.code() {
-                #(CODE => match const { Encoding::of(CODE) } {
-                    Some(_) => this.step::<CODE>(it, a),
-                    None => this.fault(Cause::Corrupt),
-                },)*
-            }
-        });
-        if !carries_on {
-            break;
-        }
-    }
-    this.thread.position = this.cursor.position();
-    this.exit
-}
 
 /// Each function says whether the turn carries on. A plain `bool` is what lets the compiler jump
 /// straight from each instruction to the next.
 impl<'p, H: Host> Interpreter<'_, 'p, H> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step<const CODE: u8>(&mut self, it: Instruction, at: usize) -> bool {
+    pub fn step<const CODE: u8>(&mut self, it: Instruction, at: usize) -> bool {
         self.cursor.word();
         let registers = &mut self.thread.registers;
         let b = match const { decoded(CODE).form } {
@@ -113,10 +24,9 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
             Form::Variable => self.host.variables().load(self.cursor.word() as u16),
         };
         let a = registers.0[at / 4];
-        let d = if const { decoded(CODE).in_place } {
-            at as u8
-        } else {
-            it.d()
+        let d = match const { decoded(CODE).ending } {
+            Ending::InPlace => at as u8,
+            _ => it.d(),
         };
         let distance = it.n() as i16;
         let (int_a, int_b) = (a as i32, b as i32);
@@ -124,9 +34,9 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
 
         match const { decoded(CODE).op } {
             Op::Set => self.set(d, b),
-            Op::Add => self.set(d, a.wrapping_add(b)),
-            Op::Sub => self.set(d, a.wrapping_sub(b)),
-            Op::Mul => self.set(d, a.wrapping_mul(b)),
+            Op::Add => self.end::<CODE>(d, a.wrapping_add(b)),
+            Op::Sub => self.end::<CODE>(d, a.wrapping_sub(b)),
+            Op::Mul => self.end::<CODE>(d, a.wrapping_mul(b)),
             Op::Div | Op::Mod if b == 0 => self.fault(Cause::DivisionByZero),
             Op::Div => self.set(d, int_a.wrapping_div(int_b) as u32),
             Op::Mod => self.set(d, int_a.wrapping_rem(int_b) as u32),
@@ -139,28 +49,19 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
                 let divisor = self.cursor.word();
                 self.set(d, a.wrapping_sub(quotient.wrapping_mul(divisor)))
             }
-            Op::BitwiseAnd => self.set(d, a & b),
+            Op::BitwiseAnd => self.end::<CODE>(d, a & b),
             Op::BitwiseOr => self.set(d, a | b),
             Op::BitwiseXor => self.set(d, a ^ b),
-            Op::ShiftLeft | Op::ShiftRight if b >= i32::BITS => self.fault(Cause::BadShift(int_b)),
-            Op::ShiftLeft => self.set(d, a << b),
-            Op::ShiftRight => self.set(d, (int_a >> b) as u32),
             Op::SetEq => self.set(d, (a == b).into()),
             Op::SetNe => self.set(d, (a != b).into()),
             Op::AddF => self.set_float(d, float_a + float_b),
             Op::SubF => self.set_float(d, float_a - float_b),
             Op::MulF => self.set_float(d, float_a * float_b),
-            Op::DivF | Op::ModF if b << 1 == 0 => self.fault(Cause::DivisionByZero),
+            Op::DivF if b << 1 == 0 => self.fault(Cause::DivisionByZero),
             Op::DivF => self.set_float(d, float_a / float_b),
             Op::ToFloat => self.set(d, (int_b as f32).to_bits()),
-            Op::ToInt => self.set(d, float_b as i32 as u32),
-            Op::Ticks => self.set_duration(d, Ticks::from_count(int_b)),
-            Op::Secs => self.set_duration(d, Ticks::from_seconds(float_b, H::TICK_RATE)),
-            // This is worked out in software, which does not flush.
-            Op::ModF => match to_word(float_a % float_b) {
-                Some(word) => self.set(d, word),
-                None => self.fault(Cause::FloatOutOfRange),
-            },
+            Op::ToBool => self.set(d, (b != 0).into()),
+            Op::ToInt => self.set(d, truncated(float_b)),
 
             Op::IfZero => self.branch(it, b == 0),
             Op::IfNotZero => self.branch(it, b != 0),
@@ -195,6 +96,18 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
                     Some(sum) => self.store(it.n(), sum),
                     None => self.fault(Cause::FloatOutOfRange),
                 }
+            }
+            op @ (Op::Get | Op::GetF | Op::Put | Op::PutF) => {
+                let local = Slot::variable(&mut registers.0, it.n() % u16::from(frame::LOCALS));
+                match op {
+                    Op::Get => *registers.at(it.b()) = local.get().as_integer(),
+                    Op::GetF => *registers.at(it.b()) = local.get().as_float(),
+                    _ => local.put(Cell {
+                        word: b,
+                        is_float: op == Op::PutF,
+                    }),
+                }
+                true
             }
             Op::Bound => {
                 b < it.n().into()
@@ -266,28 +179,12 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
             Op::Thread => self.thread(it, Tie::Free),
             Op::ChildThread => self.thread(it, Tie::Child),
             Op::Jump => self.spend() && self.stop(Exit::Control(it)),
-            Op::Element
-            | Op::Lerp
-            | Op::NoLabel
-            | Op::Gone
-            | Op::Get
-            | Op::GetF
-            | Op::GetAny
-            | Op::Put
-            | Op::PutF
-            | Op::PutAny
-            | Op::MallocArray
-            | Op::DebugLog
-            | Op::DebugPrintVar => {
-                uncommon(it, self.thread, self.program, self.host, self.workspace)
-                    || self.stop(Exit::Fault)
-            }
             _ => self.stop(Exit::Control(it)),
         }
     }
 
     #[inline(always)]
-    fn stop(&mut self, exit: Exit<'p>) -> bool {
+    pub fn stop(&mut self, exit: Exit<'p>) -> bool {
         self.exit = exit;
         false
     }
@@ -318,18 +215,20 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
     }
 
     #[inline(always)]
+    fn end<const CODE: u8>(&mut self, register: u8, result: u32) -> bool {
+        let word = match const { decoded(CODE).ending } {
+            Ending::Plain | Ending::InPlace => result,
+            Ending::Plus => result.wrapping_add(self.cursor.word()),
+            Ending::Masked => result & self.cursor.word(),
+        };
+        self.set(register, word)
+    }
+
+    #[inline(always)]
     fn set_float(&mut self, register: u8, float: f32) -> bool {
         match computed(float) {
             Some(word) => self.set(register, word),
             None => self.fault(Cause::FloatOutOfRange),
-        }
-    }
-
-    #[inline(always)]
-    fn set_duration(&mut self, register: u8, ticks: Option<Ticks>) -> bool {
-        match ticks {
-            Some(ticks) => self.set(register, ticks.0),
-            None => self.fault(Cause::BadDuration),
         }
     }
 
@@ -399,13 +298,5 @@ impl<'p, H: Host> Interpreter<'_, 'p, H> {
             fourth,
         );
         step == Step::Done || self.stop(Exit::Native(step, back))
-    }
-}
-
-/// What a code stands for. No instruction has the others.
-const fn decoded(code: u8) -> Encoding {
-    match Encoding::of(code) {
-        Some(decoded) => decoded,
-        None => decoded(Op::Gone as u8),
     }
 }
