@@ -236,5 +236,5 @@ fn a_child_that_kills_its_parent_as_it_ends_leaves_the_slots_next_script_alone()
             log(1);
         }
     }
-    assert_eq!(play(&main).trace, [(6, 1), (6, 1)]);
+    assert_eq!(play(&main).trace, [(5, 1), (6, 1)]);
 }
