@@ -95,3 +95,18 @@ fn a_breakpoint_needs_a_statement_and_room() {
         Some(16)
     );
 }
+
+#[test]
+fn two_statements_in_one_instruction_take_one_breakpoint() {
+    const FIRST: u32 = line!() + 3;
+    evt! {
+        script joined(mut x: i32) {
+            x *= 3;
+            x += 1;
+            log(x);
+        }
+    }
+    let (mut rig, source) = (Rig::new(), joined.code().program().source);
+    let taken = [0, 1, 2].map(|line| rig.machine.set_breakpoint(source, FIRST + line).is_ok());
+    assert_eq!(taken, [true, false, true]);
+}

@@ -120,3 +120,46 @@ fn a_nan_from_a_native_is_a_fault() {
     evt! { script main() { log_float(nan()); } }
     assert_eq!(cause(&play(&main)), "the result is not a finite `f32`");
 }
+
+#[test]
+fn a_blocked_call_of_each_form_keeps_its_arguments() {
+    /// Repeats, blocks, and then logs `sum`.
+    fn third_time(stage: &mut Stage, calls: &mut i32, sum: i32) -> Status {
+        *calls += 1;
+        match *calls {
+            1 => return Status::Repeat,
+            2 => return Status::Block,
+            _ => log(stage, sum),
+        }
+        Status::Done(())
+    }
+    macro_rules! summing {
+        ($($name:ident($($term:ident),*))*) => {$(
+            #[native]
+            fn $name(stage: &mut Stage, calls: &mut i32, $($term: i32),*) -> Status {
+                third_time(stage, calls, [$($term),*].iter().sum())
+            }
+        )*};
+    }
+    summing!(none() one(a) four(a, b, c, d) five(a, b, c, d, e));
+    #[native]
+    fn now(stage: &Stage) -> i32 {
+        stage.tick as i32
+    }
+    evt! {
+        script main() {
+            let (a, b) = pair().await;
+            none();
+            one(-1);
+            one(1000);
+            one(now());
+            four(a, b, a, b);
+            four(a, -65, 63, 64);
+            five(1000, a, -64, b, 2000);
+        }
+
+        script pair() -> (i32, i32) { return (1, 20); }
+    }
+    let sums = [0, -1, 1000, 5, 42, 63, 2957];
+    assert_eq!(trace(&main), Vec::from_iter((3..).zip(sums)));
+}
