@@ -18,6 +18,7 @@ const PI_STATUS: Register = Register::at(0xA460_0010);
 const DMA_OR_IO_BUSY: u32 = 0b11;
 
 const ROM_ON_BUS: u32 = 0x1000_0000;
+const ROM_SIZE: u32 = 64 << 20;
 const UNCACHED_ROM: u32 = 0xA000_0000 + ROM_ON_BUS;
 const DIRECTORY: Register = Register::at(UNCACHED_ROM + Directory::OFFSET);
 
@@ -61,6 +62,13 @@ impl Extent {
             offset: self.offset + offset,
             len,
         }
+    }
+
+    /// As [`slice`](Self::slice), for numbers that may be damaged.
+    pub fn get(self, offset: u32, len: u32) -> Option<Self> {
+        let inside = offset <= self.len && len <= self.len - offset;
+        let offset = self.offset.checked_add(offset)?;
+        (inside && offset.is_multiple_of(2) && offset < ROM_SIZE).then_some(Self { offset, len })
     }
 
     /// The big-endian word `offset` bytes in, read without DMA, so in a handler too.

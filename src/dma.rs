@@ -111,6 +111,11 @@ impl Buffer {
         }
     }
 
+    /// Gives up the bytes for good, with the rest of their last cache line.
+    pub fn leak(self) -> NonNull<[u8]> {
+        ManuallyDrop::new(self).bytes
+    }
+
     /// Lets devices read the bytes. The CPU can still read them too.
     pub fn share(self) -> Shared {
         let len = self.len();

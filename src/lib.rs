@@ -31,6 +31,8 @@ pub mod heap;
 #[cfg(target_arch = "mips64")]
 pub mod interrupt;
 #[cfg(target_arch = "mips64")]
+pub mod load;
+#[cfg(target_arch = "mips64")]
 pub mod log;
 #[cfg(target_arch = "mips64")]
 mod mmio;

@@ -12,6 +12,7 @@ use std::process::ExitCode;
 use std::{env, eprintln, fs};
 
 use diorama_engine::{Destination, Engine, Game, LoadedMap, Map, MapCode, Pad};
+use diorama_formats::archive;
 use diorama_formats::layout::Layout;
 use diorama_formats::rom::Directory;
 use zerocopy::IntoBytes;
@@ -44,7 +45,7 @@ fn play(game: &'static Game, overlays: &[&'static MapCode]) -> Result<(), Box<dy
         log.write_all(requests.log.as_bytes())?;
         if let Some(Map(index)) = requests.load {
             let files = &directory.maps[usize::from(index)];
-            let (layout, _) = files.split(&payload[files.assets.range()])?;
+            let (layout, _) = files.split(archive::unpack(&payload, files.assets)?.leak())?;
             let (code, layout) = (overlays[usize::from(index)], Layout::read(layout)?);
             loaded = Some(LoadedMap { code, layout });
         }

@@ -6,18 +6,20 @@ mod store;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::convert::Infallible;
+use core::ptr::{self, NonNull};
 
 use diorama_engine::draw::DrawList;
 use diorama_engine::{Destination, Engine, Game, LoadedMap, Map};
 use diorama_formats::rom::Directory;
-use diorama_formats::{Malformed, SCREEN_HEIGHT, SCREEN_WIDTH};
+use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use zerocopy::IntoBytes;
 
 use crate::graphics::{Assets, Graphics};
 use crate::harness::{self, Kind};
+use crate::load::{Damaged, Loader};
 use crate::video::{self, Standard};
-use crate::{cartridge, clock, crash, interrupt, log, pads};
-use store::Loading;
+use crate::{cache, clock, crash, interrupt, log, pads};
+use store::MapAssets;
 
 /// The most ticks that are caught up on. A game that is further behind cannot keep up even without
 /// drawing, and is better slow than unseen.
@@ -26,45 +28,46 @@ const MAX_LAG: u32 = 15;
 /// Plays `game` for as long as the console is on.
 pub fn run(game: &'static Game) -> ! {
     let Err(damage) = play(game);
-    crash::fault(format_args!("{damage}; copy the ROM again"))
+    crash::fault(format_args!("{damage}"))
 }
 
-fn play(game: &'static Game) -> Result<Infallible, Malformed> {
+fn play(game: &'static Game) -> Result<Infallible, Damaged> {
     let directory = store::load_directory()?;
     let directory = Directory::read(&directory)?;
-    let sprites = Vec::from_iter(
-        directory
-            .sprites
-            .iter()
-            .map(store::extent)
-            .map(cartridge::load),
-    );
-    let mut memory = store::map_memory(&directory);
+    let mut loader = Loader::new();
+    let sprites = store::load_sprites(&directory, &mut loader)?;
+    let mut assets = MapAssets::new(&directory);
     let mut session = Session {
         engine: Engine::new(game, Destination::start_of(&directory)),
         list: Box::default(),
         graphics: Graphics::new(),
-        sprites: sprites.iter().map(|sprite| &**sprite).collect(),
+        sprites,
         played: 0,
         due: clock::ticks(),
         drawn_blank: None,
     };
     let mut wanted = session.until_request(None, None);
     loop {
-        let files = directory.maps.get(usize::from(wanted.0)).ok_or(Malformed)?;
+        let overlay = directory.overlays[usize::from(wanted.0)];
+        let code = ptr::with_exposed_provenance_mut(overlay.address.get() as usize);
+        let code = NonNull::new(code).expect("overlays are in RDRAM");
         // The last picture of the old map may still be reading its scenery.
         session.graphics.wait_idle();
         // SAFETY: the engine lets go of a map before it asks for another.
-        let loading = unsafe { Loading::start(*files, memory) };
+        unsafe { loader.queue(overlay.file, code) };
+        assets.load(wanted, &mut loader);
         while !session.engine.needs_map() {
             session.tick(None, None);
         }
-        let loaded = loading.wait();
+        loader.finish()?;
+        cache::forget_instructions(NonNull::slice_from_raw_parts(code, overlay.file.len()));
         // If the load was late, the game has waited for it and has nothing to catch up on.
         session.due = session.due.max(clock::ticks());
-        let (map, scenery) = loaded.parts()?;
+        let (layout, scenery) = assets.parts();
+        // SAFETY: the build puts a `MapCode` first in every map's overlay.
+        let code = unsafe { code.cast().as_ref() };
+        let map = LoadedMap { code, layout };
         wanted = session.until_request(Some(&map), Some(scenery));
-        memory = loaded.into_memory();
     }
 }
 

@@ -1,91 +1,136 @@
-//! The memory that holds the loaded map, and the transfers that fill it.
+//! The directory, the sprites, and the memory that holds maps' assets.
 
+use alloc::vec::Vec;
+use core::ops::Range;
 use core::ptr::NonNull;
 
-use diorama_engine::{LoadedMap, MapCode};
-use diorama_formats::Malformed;
+use diorama_engine::Map;
 use diorama_formats::layout::Layout;
-use diorama_formats::rom::{self, Directory, File};
+use diorama_formats::rom::{self, Directory, MAP_MEMORY, Seal};
 
-use crate::cartridge::{self, Extent, Transfer};
+use crate::cartridge;
 use crate::dma::Buffer;
-use crate::overlay;
+use crate::load::{Damaged, Loader, Part};
 
-/// Where `file` is on the cartridge.
-pub fn extent(file: &File) -> Extent {
-    cartridge::payload().slice(file.offset.get(), file.length.get())
+/// The bytes of the game's [`Directory`], which [`Directory::read`] checks.
+pub fn load_directory() -> Result<Buffer, Damaged> {
+    let start = |length: usize| {
+        let extent = cartridge::payload().get(0, length as u32);
+        extent.map(cartridge::load).ok_or(Damaged { offset: 0 })
+    };
+    start(Directory::length(&start(size_of::<Seal>())?)?)
 }
 
-/// The bytes of the game's [`Directory`].
-pub fn load_directory() -> Result<Buffer, Malformed> {
-    let start = |length: usize| cartridge::load(cartridge::payload().slice(0, length as u32));
-    Ok(start(Directory::length(&start(size_of::<rom::Header>()))?))
+/// Loads every sprite for good, and whatever else is queued.
+pub fn load_sprites(
+    directory: &Directory,
+    loader: &mut Loader,
+) -> Result<Vec<&'static [u8]>, Damaged> {
+    let queue = |&file: &rom::File| {
+        let memory = Buffer::new(file.len()).leak();
+        // SAFETY: the memory is new, and a buffer owns whole cache lines.
+        unsafe { loader.queue(file, memory.cast()) };
+        memory
+    };
+    let sprites = Vec::from_iter(directory.sprites.iter().map(queue));
+    loader.finish()?;
+    // SAFETY: the loader has finished, and nothing frees the memory or writes to it again.
+    Ok(Vec::from_iter(
+        sprites.iter().map(|it| unsafe { it.as_ref() }),
+    ))
 }
 
-/// Memory for the assets of any map of `directory`.
-pub fn map_memory(directory: &Directory) -> Buffer {
-    let lengths = directory.maps.iter().map(|map| map.assets.range().len());
-    Buffer::new(lengths.max().unwrap_or(0))
+/// The assets of the current map, and as much of the next map's as fits beside them.
+///
+/// Consecutive maps lie at opposite ends of one arena, which is never freed.
+pub struct MapAssets<'a> {
+    maps: &'a [rom::Map],
+    arena: NonNull<[u8]>,
+    current: Option<Placed>,
+    /// A map of which all is queued that does not overlap the current one.
+    next: Option<Placed>,
 }
 
-/// A map on its way in.
-pub struct Loading {
-    files: rom::Map,
-    code: overlay::Loading,
-    assets: Transfer,
+#[derive(Clone)]
+struct Placed {
+    map: Map,
+    /// Its part of the arena.
+    bytes: Range<usize>,
 }
 
-impl Loading {
-    /// Starts loading the map that has `files`, with its assets going to `memory`.
-    ///
-    /// # Safety
-    /// Nothing of the last map's overlay may be used again.
-    pub unsafe fn start(files: rom::Map, memory: Buffer) -> Self {
-        // SAFETY: the caller has left the old overlay, and `memory` is in no other `Loading`.
-        let code = unsafe { overlay::load(extent(&files.overlay)) };
-        let assets = cartridge::read(extent(&files.assets), memory);
+impl<'a> MapAssets<'a> {
+    /// Takes room for the two largest maps, or the whole budget if that is less.
+    pub fn new(directory: &Directory<'a>) -> Self {
+        let rooms = directory.maps.iter().map(|map| map.assets.room());
+        let (largest, second) = rooms.fold((0, 0), |(largest, second), room| {
+            (room.max(largest), room.min(largest).max(second))
+        });
         Self {
-            files,
-            code,
-            assets,
+            maps: directory.maps,
+            arena: Buffer::new((largest + second).min(MAP_MEMORY)).leak(),
+            current: None,
+            next: None,
         }
     }
 
-    /// The map, once it is all there.
-    pub fn wait(self) -> Loaded {
-        Loaded {
-            files: self.files,
-            code: self.code.wait().cast(),
-            assets: self.assets.wait(),
+    /// Queues all of `map` that leaves the current map whole. Asking again does nothing.
+    pub fn prefetch(&mut self, map: Map, loader: &mut Loader) {
+        let mut known = self.current.iter().chain(&self.next);
+        if known.any(|placed| placed.map == map) {
+            return;
+        }
+        let room = self.files(map).assets.room();
+        let start = match &self.current {
+            Some(current) if current.bytes.start == 0 => self.arena.len() - room,
+            _ => 0,
+        };
+        let bytes = start..start + room;
+        let next = Placed { map, bytes };
+        self.queue(&next, Part::Outside(self.overlap(&next)), loader);
+        self.next = Some(next);
+    }
+
+    /// Makes `map` the current one, and queues the rest of it. The RCP must have finished with the
+    /// old map's scenery.
+    pub fn load(&mut self, map: Map, loader: &mut Loader) {
+        self.prefetch(map, loader);
+        if let Some(next) = self.next.take_if(|next| next.map == map) {
+            let overlap = self.overlap(&next);
+            if !overlap.is_empty() {
+                self.queue(&next, Part::Touching(overlap), loader);
+            }
+            self.current = Some(next);
         }
     }
-}
 
-/// A map in memory.
-pub struct Loaded {
-    files: rom::Map,
-    code: NonNull<MapCode>,
-    assets: Buffer,
-}
-
-impl Loaded {
-    /// What the engine needs of it, and its scenery.
-    pub fn parts(&self) -> Result<(LoadedMap<'_>, &[u8]), Malformed> {
-        let (layout, scenery) = self.files.split(&self.assets)?;
-        // SAFETY: the build puts a `MapCode` first in every map's overlay. It stays until the next
-        // `Loading::start`, whose caller vouches that this reference is no longer used.
-        let code = unsafe { self.code.as_ref() };
-        Ok((
-            LoadedMap {
-                code,
-                layout: Layout::read(layout)?,
-            },
-            scenery,
-        ))
+    /// The current map's layout and scenery. The loader must have finished since [`load`](Self::load).
+    pub fn parts(&self) -> (Layout<'_>, &[u8]) {
+        let current = self.current.as_ref().expect("a map has been loaded");
+        let assets = NonNull::slice_from_raw_parts(self.start(current), current.bytes.len());
+        // SAFETY: only `load` has these bytes written, and it cannot be called during this borrow.
+        let parts = self.files(current.map).split(unsafe { assets.as_ref() });
+        let parts = parts.and_then(|(layout, scenery)| Ok((Layout::read(layout)?, scenery)));
+        parts.expect("the checksums vouch for the map")
     }
 
-    /// Gives up the map, for its memory.
-    pub fn into_memory(self) -> Buffer {
-        self.assets
+    fn files(&self, map: Map) -> &rom::Map {
+        &self.maps[usize::from(map.0)]
+    }
+
+    fn start(&self, placed: &Placed) -> NonNull<u8> {
+        // SAFETY: the arena is as large as any map, and each is placed against one of its ends.
+        unsafe { self.arena.cast().add(placed.bytes.start) }
+    }
+
+    /// The bytes of `next`'s file whose place the current map has.
+    fn overlap(&self, next: &Placed) -> Range<usize> {
+        let taken = self.current.as_ref().map_or(0..0, |it| it.bytes.clone());
+        let in_file = |edge: usize| edge.clamp(next.bytes.start, next.bytes.end) - next.bytes.start;
+        in_file(taken.start)..in_file(taken.end)
+    }
+
+    fn queue(&self, placed: &Placed, part: Part, loader: &mut Loader) {
+        // SAFETY: the arena lasts for ever, and `parts` lends none of this part.
+        unsafe { loader.queue_part(self.files(placed.map).assets, self.start(placed), part) }
     }
 }

@@ -5,6 +5,7 @@
 
 extern crate alloc;
 
+pub mod archive;
 pub mod cartridge;
 pub mod harness;
 pub mod layout;

@@ -1,41 +1,78 @@
 //! The directory of a game's assets and overlays, which starts the ROM's payload.
 
-use core::ops::Range;
-
 use zerocopy::big_endian::{U16, U32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+pub use crate::archive::File;
+use crate::archive::{Damaged, LINE, checksum};
 use crate::{Malformed, Table};
 
-/// Every file starts at a multiple of this: one line of the console's cache.
-pub const ALIGNMENT: usize = 16;
 /// The memory for the scenery and layout of the loaded map, in bytes.
 pub const MAP_MEMORY: usize = 768 * 1024;
 /// The memory for all sprites, in bytes.
 pub const SPRITE_MEMORY: usize = 384 * 1024;
 
+const DAMAGED: Damaged = Damaged { offset: 0 };
+
+/// The first [`LINE`] of the payload, which vouches for the rest of the directory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Seal {
+    /// The length of the directory in whole lines' bytes: this seal, the [`Header`] and its tables.
+    length: U32,
+    /// The checksum of all that follows the seal.
+    check: U32,
+    /// The complements of both, so that the length is known to be good before it is used.
+    complements: [U32; 2],
+}
+
+impl Seal {
+    /// The seal that belongs in the first line of `directory`.
+    pub fn of(directory: &[u8]) -> Self {
+        Self::new(directory.len() as u32, checksum(&directory[LINE..]))
+    }
+
+    fn new(length: u32, check: u32) -> Self {
+        Self {
+            length: length.into(),
+            check: check.into(),
+            complements: [!length, !check].map(U32::new),
+        }
+    }
+}
+
 /// The start of the payload.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C, align(4))]
 pub struct Header {
-    /// The length of the directory: this header and its tables.
-    pub length: U32,
+    /// Checks the rest.
+    pub seal: Seal,
     /// Index of the map on which the game starts.
     pub start_map: U16,
     /// Index of the entry of that map.
     pub start_entry: U16,
+    /// In the order of the game's overlays.
+    pub overlays: Table<Overlay>,
     /// In the order of the game's maps.
     pub maps: Table<Map>,
     /// In the order of the game's sprites.
     pub sprites: Table<File>,
 }
 
-/// The files of one map.
+/// Code, scripts and constants that are loaded together.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C, align(4))]
+pub struct Overlay {
+    /// Its bytes.
+    pub file: File,
+    /// Where they run.
+    pub address: U32,
+}
+
+/// The assets of one map.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C, align(4))]
 pub struct Map {
-    /// Its scripts and natives.
-    pub overlay: File,
     /// Its [layout](crate::layout) and then its [scenery](crate::scenery), which load as one.
     pub assets: File,
     /// The length of the layout.
@@ -45,27 +82,9 @@ pub struct Map {
 impl Map {
     /// The layout and the scenery in `assets`, which may have spare bytes at its end.
     pub fn split<'a>(&self, assets: &'a [u8]) -> Result<(&'a [u8], &'a [u8]), Malformed> {
-        let assets = assets.get(..self.assets.length.get() as usize);
+        let assets = assets.get(..self.assets.len());
         let parts = assets.and_then(|it| it.split_at_checked(self.layout_length.get() as usize));
         parts.ok_or(Malformed)
-    }
-}
-
-/// A stretch of the payload.
-#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
-#[repr(C, align(4))]
-pub struct File {
-    /// Bytes from the start of the payload.
-    pub offset: U32,
-    /// Its length in bytes.
-    pub length: U32,
-}
-
-impl File {
-    /// Its bytes' indices in the payload.
-    pub fn range(&self) -> Range<usize> {
-        let start = self.offset.get() as usize;
-        start..start + self.length.get() as usize
     }
 }
 
@@ -74,24 +93,31 @@ impl File {
 #[expect(missing_docs, reason = "the tables of `Header`")]
 pub struct Directory<'a> {
     pub header: &'a Header,
+    pub overlays: &'a [Overlay],
     pub maps: &'a [Map],
     pub sprites: &'a [File],
 }
 
 impl<'a> Directory<'a> {
-    /// How much of the payload [`Self::read`] needs, given at least its [`Header`].
-    pub fn length(payload: &[u8]) -> Result<usize, Malformed> {
-        let (header, _) = Header::ref_from_prefix(payload).map_err(|_| Malformed)?;
-        Ok(header.length.get() as usize)
+    /// How much of the payload [`Self::read`] needs, given at least its [`Seal`].
+    pub fn length(payload: &[u8]) -> Result<usize, Damaged> {
+        let (seal, _) = Seal::read_from_prefix(payload).map_err(|_| DAMAGED)?;
+        let whole = seal == Seal::new(seal.length.get(), seal.check.get());
+        whole.then_some(seal.length.get() as usize).ok_or(DAMAGED)
     }
 
-    /// Finds the tables at the start of `payload`.
-    pub fn read(payload: &'a [u8]) -> Result<Self, Malformed> {
-        let (header, _) = Header::ref_from_prefix(payload).map_err(|_| Malformed)?;
+    /// Checks the directory at the start of `payload`, and finds its tables.
+    pub fn read(payload: &'a [u8]) -> Result<Self, Damaged> {
+        let bytes = payload.get(..Self::length(payload)?).ok_or(DAMAGED)?;
+        let (header, _) = Header::ref_from_prefix(bytes).map_err(|_| DAMAGED)?;
+        if header.seal != Seal::of(bytes) {
+            return Err(DAMAGED);
+        }
         Ok(Self {
             header,
-            maps: header.maps.read(payload)?,
-            sprites: header.sprites.read(payload)?,
+            overlays: header.overlays.read(bytes).or(Err(DAMAGED))?,
+            maps: header.maps.read(bytes).or(Err(DAMAGED))?,
+            sprites: header.sprites.read(bytes).or(Err(DAMAGED))?,
         })
     }
 }

@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::Result;
 pub use cargo::{Profile, clippy, compile};
 pub use link::{Image, Memory, Program, Usage, link};
-pub use rom::{Rom, attach, check_title, pack};
+pub use rom::{Rom, attach, check_rom_size, check_title, pack};
 
 /// Every step, for a program that has no overlays.
 pub fn build(manifest: &Path, profile: Profile, payload: &[u8]) -> Result<Rom> {

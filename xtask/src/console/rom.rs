@@ -80,15 +80,21 @@ pub fn attach(rom: &mut Vec<u8>, attachment: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// Fails unless a cartridge holds `size` bytes.
+pub fn check_rom_size(size: usize) -> Result<()> {
+    ensure!(
+        size <= LARGEST,
+        "the ROM would be {} KiB, and a cartridge holds {}\nhelp: shrink or remove assets",
+        size.div_ceil(1024),
+        LARGEST / 1024
+    );
+    Ok(())
+}
+
 fn append(rom: &mut Vec<u8>, bytes: &[u8]) -> Result<Span> {
     let offset = rom.len();
     let end = (offset + bytes.len()).next_multiple_of(SECTOR);
-    ensure!(
-        end <= LARGEST,
-        "the ROM would be {} KiB, and a cartridge holds {}\nhelp: shrink or remove assets",
-        end / 1024,
-        LARGEST / 1024
-    );
+    check_rom_size(end)?;
     rom.extend_from_slice(bytes);
     rom.resize(end, 0);
     Ok(Span {

@@ -61,13 +61,13 @@ impl Game {
     pub fn rom(&self, profile: Profile) -> Result<Rom> {
         let object = console::compile(&self.console_launcher()?, profile)?;
         let program = overlays::link(&object)?;
-        let payload = payload::write(self, |map| {
-            let overlay = program.overlays.iter().find(|overlay| overlay.name == map);
-            Ok(&overlay
-                .with_context(|| format!("the program has no overlay for the map `{map}`"))?
-                .bytes)
-        })?;
-        console::pack(&program, &self.title, &payload)
+        let overlays = self.assets.maps.iter().map(|map| {
+            let map = &map.name.module;
+            let overlay = program.overlays.iter().find(|overlay| overlay.name == *map);
+            overlay.with_context(|| format!("the program has no overlay for the map `{map}`"))
+        });
+        let payload = payload::write(self, &overlays.collect::<Result<Vec<_>>>()?)?;
+        payload.pack(&program, &self.title)
     }
 
     /// Where the ROM goes unless another place is chosen.

@@ -57,7 +57,7 @@ impl Game {
         let scratch = tempfile::tempdir()?;
         let [payload, report] = ["payload", "report"].map(|name| scratch.path().join(name));
         // The host has every map's code at once, so it needs no overlays.
-        fs::write(&payload, payload::write(self, |_| Ok(&[]))?)?;
+        fs::write(&payload, payload::write(self, &[])?.bytes)?;
         let mut child = self.start_simulation(|command| {
             command
                 .args([&payload, &report])
