@@ -1,4 +1,4 @@
-//! The order of a tick, and the change from one map to the next.
+//! The order of a tick, and the changes from one map to the next and to a battle.
 
 use alloc::boxed::Box;
 use core::hash::{Hash, Hasher};
@@ -6,16 +6,20 @@ use core::hash::{Hash, Hasher};
 use diorama_formats::layout::Layout;
 use zerocopy::{Immutable, IntoBytes, TryFromBytes};
 
+use crate::cast::{self, Cast};
 use crate::draw::DrawList;
-use crate::evt::{Machine, Overlays, Resident, ScriptId, Start};
+use crate::evt::{Machine, Overlays, ScriptId};
 use crate::fault::Mistake;
 use crate::hash::StateHasher;
-use crate::{Destination, Fault, Game, Map, MapCode, Pad, Report, TICK_RATE, World};
+use crate::{
+    Battle, Destination, Fault, Game, Header, Kind, Pad, Report, Request, TICK_RATE, World,
+};
 
 /// What a tick adds to the fade or takes from it: 26 ticks go from clear to black.
 const FADE_STEP: u8 = 10;
-/// From the request for a map to the tick that needs it: time for 830 KB at 5 MB a second.
-const LOAD_TICKS: u32 = 10;
+/// From black to the tick that needs the next map or battle. Nothing is seen meanwhile, so the clock
+/// may as well wait for what is late.
+const LOAD_TICKS: u32 = 1;
 /// How long a main script may run.
 pub(crate) const SET_UP_SECONDS: u32 = 5;
 
@@ -27,6 +31,8 @@ pub enum Mode {
     World,
     /// From the start of the fade out to the end of the fade in.
     ChangeMap,
+    /// From the start of the fade out to a battle until the map is back.
+    Battle,
 }
 
 impl Mode {
@@ -35,41 +41,45 @@ impl Mode {
         match self {
             Self::World => "WORLD",
             Self::ChangeMap => "CHANGE_MAP",
+            Self::Battle => "BATTLE",
         }
     }
 }
 
-/// [`Mode::World`], and the steps of [`Mode::ChangeMap`] in order.
+/// [`Mode::World`], and the steps of the other modes in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Phase {
     World,
     FadeOut,
     /// No map has been asked for yet.
     Boot,
-    Load {
-        ticks_left: u32,
-    },
+    Load,
     SetUp {
         main: ScriptId,
         ticks: u32,
     },
     FadeIn,
+    FadeToBattle,
+    LoadBattle,
+    Battle {
+        main: ScriptId,
+    },
 }
 
-/// A map that is in memory.
+/// What the console or the host has loaded.
 #[derive(Clone, Copy)]
-pub struct LoadedMap<'a> {
-    /// The header of its overlay.
-    pub code: &'static MapCode,
-    /// Its colliders and entries.
-    pub layout: Layout<'a>,
+pub struct Loaded<'a> {
+    /// The colliders and entries of the map.
+    pub layout: Option<Layout<'a>>,
+    /// Finds the header of the overlay with an index. It is asked once for each load.
+    pub header: &'a dyn Fn(u16) -> Option<&'static Header>,
 }
 
 /// What a tick asks of the console or the host.
 #[derive(Clone, Copy, Debug)]
 pub struct Requests<'a> {
-    /// A map to load. The engine has let go of the last one, so its memory can be overwritten.
-    pub load: Option<Map>,
+    /// What to load and let go of.
+    pub loads: &'a [Request],
     /// Lines for the log. Those that report a fault begin with [`FAULT_PREFIX`](crate::FAULT_PREFIX).
     pub log: &'a str,
 }
@@ -79,53 +89,55 @@ pub struct Engine {
     ticks: u32,
     phase: Phase,
     fade: u8,
-    world: World,
+    /// It holds the world.
+    battle: Battle,
     scripts: Box<Machine<World>>,
+    battle_scripts: Box<Machine<Battle>>,
     overlays: Overlays,
-    /// The overlay of the map, from the tick that its load is due until the next is asked for.
-    code: Option<Resident<MapCode>>,
 }
 
 impl Engine {
     /// A game whose first tick asks for the map of `start`.
     pub fn new(game: &'static Game, start: Destination) -> Box<Self> {
-        let scripts = boxed(Machine::new);
+        let (scripts, battle_scripts) = (boxed(Machine::new), boxed(Machine::new));
         boxed(|| Self {
             ticks: 0,
             phase: Phase::Boot,
             fade: u8::MAX,
-            world: World::new(game, start),
+            battle: Battle {
+                world: World::new(game, start),
+                cast: Cast::default(),
+            },
             scripts,
+            battle_scripts,
             overlays: Overlays::new(),
-            code: None,
         })
     }
 
-    /// Whether the next tick needs the map that was last asked for. If it is late, wait for it.
-    pub fn needs_map(&self) -> bool {
-        !matches!(self.phase, Phase::Boot | Phase::Load { ticks_left: 1.. })
+    /// Whether the next tick needs all that has been asked for. If that is late, wait for it.
+    pub fn needs_loads(&self) -> bool {
+        self.world().residence.needs_loads()
     }
 
     /// Plays a sixtieth of a second. A script's fault goes to the log; after one that stops the
     /// game, every tick gives that fault.
     ///
-    /// A map that comes before the engine [needs](Self::needs_map) it changes nothing.
-    pub fn tick(&mut self, pad: Pad, map: Option<&LoadedMap>) -> Result<Requests<'_>, &Fault> {
-        let mut load = None;
-        if self.world.fault.is_none() {
+    /// A load that comes before the engine [needs](Self::needs_loads) it changes nothing.
+    pub fn tick(&mut self, pad: Pad, loaded: &Loaded) -> Result<Requests<'_>, &Fault> {
+        if self.world().fault.is_none() {
             self.ticks = self.ticks.wrapping_add(1);
-            self.world.log.begin_tick();
-            match self.advance(pad, map) {
-                Ok(request) => load = request,
-                Err(mistake) => self.world.fail(mistake),
+            self.battle.world.log.begin_tick();
+            if let Err(mistake) = self.advance(pad, loaded) {
+                self.battle.world.fail(mistake);
             }
-            self.world.log.end_tick();
+            self.battle.world.log.end_tick();
         }
-        match &self.world.fault {
+        let world = self.world();
+        match &world.fault {
             Some(fault) => Err(fault),
             None => Ok(Requests {
-                load,
-                log: self.world.log.text(),
+                loads: world.residence.requests(),
+                log: world.log.text(),
             }),
         }
     }
@@ -136,24 +148,24 @@ impl Engine {
         list.poses.clear();
         list.sprites.clear();
         list.fade = self.fade;
-        list.notice = self.world.log.notice();
+        list.notice = self.battle.world.log.notice();
         if self.fade < u8::MAX {
-            self.world.draw(blend, list);
+            self.battle.world.draw(blend, list);
         }
     }
 
     /// What the game as a whole is doing.
     pub fn mode(&self) -> Mode {
-        if self.phase == Phase::World {
-            Mode::World
-        } else {
-            Mode::ChangeMap
+        match self.phase {
+            Phase::World => Mode::World,
+            Phase::FadeToBattle | Phase::LoadBattle | Phase::Battle { .. } => Mode::Battle,
+            _ => Mode::ChangeMap,
         }
     }
 
     /// The map and what is in it.
     pub fn world(&self) -> &World {
-        &self.world
+        &self.battle.world
     }
 
     /// A hash of all that decides what the next ticks do. Host and console give the same.
@@ -162,13 +174,23 @@ impl Engine {
             ticks,
             phase,
             fade,
-            world,
+            battle: Battle { world, cast },
             scripts,
+            battle_scripts,
             overlays,
-            code,
         } = self;
         let mut state = StateHasher::default();
-        (ticks, phase, fade, world, scripts, overlays, code).hash(&mut state);
+        (
+            ticks,
+            phase,
+            fade,
+            world,
+            cast,
+            scripts,
+            battle_scripts,
+            overlays,
+        )
+            .hash(&mut state);
         state.finish()
     }
 
@@ -177,67 +199,71 @@ impl Engine {
         Report {
             ticks: self.ticks.into(),
             mode: self.mode(),
-            map: self.world.arrival.to.map().0.into(),
-            player: self.world.player.position().to_array().map(Into::into),
+            map: self.battle.world.arrival.to.map().0.into(),
+            player: self
+                .battle
+                .world
+                .player
+                .position()
+                .to_array()
+                .map(Into::into),
             state_hash: self.state_hash().into(),
         }
     }
 
-    fn advance(&mut self, pad: Pad, map: Option<&LoadedMap>) -> Result<Option<Map>, Mistake> {
-        match &mut self.phase {
-            // Nothing is on the screen yet, so the first map is due at once.
-            Phase::Boot => return Ok(Some(self.request_map(0))),
-            Phase::Load {
-                ticks_left: left @ 1..,
-            } => {
-                *left -= 1;
-                return Ok(None);
+    fn advance(&mut self, pad: Pad, loaded: &Loaded) -> Result<(), Mistake> {
+        let residence = &mut self.battle.world.residence;
+        residence.begin_tick(&mut self.overlays, loaded.header)?;
+        match self.phase {
+            Phase::Boot => self.change_map(),
+            Phase::LoadBattle | Phase::Battle { .. } => self.tick_battle(),
+            _ => {
+                let layout = loaded.layout.as_ref().ok_or(Mistake::NotLoaded)?;
+                if self.phase == Phase::Load {
+                    self.start_map(layout)?;
+                }
+                self.tick_world(pad, layout)?;
+                self.tick_phase(layout)?;
             }
-            _ => {}
         }
-        let map = map.ok_or(Mistake::NotLoaded)?;
-        if self.code.is_none() {
-            self.start_map(map)?;
-        }
-        self.tick_world(pad, &map.layout)?;
-        self.tick_phase(&map.layout)
+        Ok(())
     }
 
-    /// Lets go of the map, and asks for the next one, which is due after `ticks_left` more ticks.
-    fn request_map(&mut self, ticks_left: u32) -> Map {
-        self.scripts.clear(&mut self.world, &self.overlays);
-        if let Some(code) = self.code.take() {
-            self.overlays.evict(code);
-        }
-        self.world.depart();
-        self.phase = Phase::Load { ticks_left };
-        self.world.arrival.to.map()
+    /// Lets go of the map and all that is on it but the partner, and asks for the next.
+    fn change_map(&mut self) {
+        let world = &mut self.battle.world;
+        self.scripts.clear(world, &self.overlays);
+        world.cast.begin_again();
+        let partner = world.cast.kept;
+        world
+            .residence
+            .dismiss(&mut self.overlays, |overlay| Some(overlay) != partner);
+        world.depart();
+        let map = world.arrival.to.map();
+        world.residence.request(Request::Assets(map));
+        world.residence.want(map.0, LOAD_TICKS);
+        self.phase = Phase::Load;
     }
 
-    fn start_map(&mut self, map: &LoadedMap) -> Result<(), Mistake> {
-        self.world.enter(&map.layout)?;
-        self.code = self.overlays.admit(map.code).ok();
-        let main = self
-            .code
-            .and_then(|code| code.script(&self.overlays, |code| code.main));
-        let main = main.and_then(|it| {
-            self.scripts
-                .start(&self.overlays, it, (), Start::default())
-                .ok()
-        });
-        let main = main.expect("the last map's overlay and scripts have made room");
-        self.phase = Phase::SetUp { main, ticks: 0 };
+    fn start_map(&mut self, layout: &Layout) -> Result<(), Mistake> {
+        let world = &mut self.battle.world;
+        world.enter(layout)?;
+        let map = world.arrival.to.map().0;
+        let main = cast::start_main(map, world, &mut self.scripts, &self.overlays);
+        self.phase = Phase::SetUp {
+            main: main.ok_or(Mistake::NotLoaded)?,
+            ticks: 0,
+        };
         Ok(())
     }
 
     /// Triggers, then scripts, then the player.
     fn tick_world(&mut self, pad: Pad, layout: &Layout) -> Result<(), Mistake> {
-        let Self {
-            world,
-            scripts,
-            overlays,
-            ..
-        } = self;
+        let (world, scripts, overlays) = (
+            &mut self.battle.world,
+            &mut *self.scripts,
+            &mut self.overlays,
+        );
         let in_control = self.phase == Phase::World;
         world.begin_tick();
         if in_control && world.exit_walk.is_over() {
@@ -248,20 +274,34 @@ impl Engine {
             }
         }
         scripts.tick(world, overlays);
+        cast::serve(world, scripts, overlays);
         world.input_locks.retain(|&owner| scripts.is_alive(owner));
+        if self.phase != Phase::FadeToBattle {
+            world
+                .encounter
+                .take_if(|encounter| !scripts.is_alive(encounter.caller));
+        }
         world.move_player(layout, pad, in_control);
         Ok(())
     }
 
-    fn tick_phase(&mut self, layout: &Layout) -> Result<Option<Map>, Mistake> {
-        if self.world.departure.is_some() {
+    fn tick_phase(&mut self, layout: &Layout) -> Result<(), Mistake> {
+        let world = &mut self.battle.world;
+        if let Some(journey) = world.departure
+            && !matches!(self.phase, Phase::FadeOut | Phase::FadeToBattle)
+        {
+            world.residence.request(Request::Foresee(journey.to.map()));
             self.phase = Phase::FadeOut;
+        } else if self.phase == Phase::World && world.encounter.is_some_and(|it| !it.is_over) {
+            self.phase = Phase::FadeToBattle;
         }
         match &mut self.phase {
-            Phase::FadeOut => {
+            Phase::FadeOut | Phase::FadeToBattle => {
                 self.fade = self.fade.saturating_add(FADE_STEP);
-                if self.fade == u8::MAX {
-                    return Ok(Some(self.request_map(LOAD_TICKS - 1)));
+                match (self.fade, self.phase) {
+                    (u8::MAX, Phase::FadeOut) => self.change_map(),
+                    (u8::MAX, _) => self.change_to_battle(),
+                    _ => {}
                 }
             }
             Phase::SetUp { main, ticks } if self.scripts.is_alive(*main) => {
@@ -271,7 +311,7 @@ impl Engine {
                 }
             }
             Phase::SetUp { .. } => {
-                self.world.arrive(layout)?;
+                world.arrive(layout)?;
                 self.phase = Phase::FadeIn;
             }
             Phase::FadeIn => {
@@ -280,9 +320,59 @@ impl Engine {
                     self.phase = Phase::World;
                 }
             }
-            Phase::World | Phase::Boot | Phase::Load { .. } => {}
+            _ => {}
         }
-        Ok(None)
+        Ok(())
+    }
+
+    /// Gives the memory of the world's overlays, but for the partner's, to a battle's.
+    fn change_to_battle(&mut self) {
+        let World {
+            game,
+            residence,
+            encounter,
+            ..
+        } = &mut self.battle.world;
+        residence.send_away(&mut self.overlays, |overlay| {
+            game.kind(overlay) != Some(Kind::Partner)
+        });
+        for overlay in encounter.iter().flat_map(|it| [it.area.0, it.stage.0]) {
+            residence.want(overlay, LOAD_TICKS);
+        }
+        self.phase = Phase::LoadBattle;
+    }
+
+    fn tick_battle(&mut self) {
+        let (battle, scripts, overlays) = (
+            &mut self.battle,
+            &mut *self.battle_scripts,
+            &mut self.overlays,
+        );
+        if let (Phase::LoadBattle, Some(encounter)) = (self.phase, battle.world.encounter) {
+            cast::start_main(encounter.stage.0, battle, scripts, overlays);
+            let main = cast::start_main(encounter.area.0, battle, scripts, overlays);
+            self.phase = Phase::Battle {
+                main: main.unwrap_or_default(),
+            };
+        }
+        scripts.tick(battle, overlays);
+        if matches!(self.phase, Phase::Battle { main } if scripts.is_alive(main)) {
+            return cast::serve(battle, scripts, overlays);
+        }
+        scripts.clear(battle, overlays);
+        battle.cast.begin_again();
+        let World {
+            game,
+            residence,
+            encounter,
+            ..
+        } = &mut battle.world;
+        residence.dismiss(overlays, |overlay| {
+            game.kind(overlay).is_some_and(Kind::is_for_battle)
+        });
+        residence.recall(LOAD_TICKS);
+        encounter.iter_mut().for_each(|it| it.is_over = true);
+        self.phase = Phase::FadeIn;
     }
 }
 

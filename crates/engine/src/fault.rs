@@ -44,7 +44,7 @@ pub enum Mistake {
         "the entry at {0} {1} {2} is over an exit, which would send the player straight out; move the entry further into the map"
     )]
     EntryOverExit(i32, i32, i32),
-    #[error("the engine was ticked without the map that it asked for")]
+    #[error("the engine was ticked without what it asked for")]
     NotLoaded,
 }
 

@@ -3,14 +3,14 @@
 use diorama_formats::rom;
 use zerocopy::{FromBytes, IntoBytes};
 
-use crate::World;
-use crate::evt::{Code, Value};
+use crate::evt::{Code, Export, Value};
+use crate::{Battle, Kind, Refusal, World};
 
 /// The part of a game that is always in memory.
 #[derive(Clone, Copy, Debug)]
 pub struct Game {
-    /// The name of each map.
-    pub maps: &'static [&'static str],
+    /// The kind and name of each overlay. The maps come first.
+    pub overlays: &'static [(Kind, &'static str)],
     /// How the player looks.
     pub player: PlayerSprite,
 }
@@ -18,7 +18,29 @@ pub struct Game {
 impl Game {
     /// The area that `map` is in: its name up to the first `_`.
     pub(crate) fn area(&self, map: Map) -> Option<&'static str> {
-        self.maps.get(usize::from(map.0))?.split('_').next()
+        self.name(map.0).split('_').next()
+    }
+
+    /// What the overlay with this index is called.
+    pub fn name(&self, overlay: u16) -> &'static str {
+        let found = self.overlays.get(usize::from(overlay));
+        found.map_or("?", |&(_, name)| name)
+    }
+
+    /// The kind of the overlay with this index.
+    pub fn kind(&self, overlay: u16) -> Option<Kind> {
+        Some(self.overlays.get(usize::from(overlay))?.0)
+    }
+
+    /// Refuses an index that was made by hand, and is not that of an overlay of this `kind`.
+    pub(crate) fn require(&self, kind: Kind, index: u16) -> Result<u16, Refusal> {
+        let unknown = Refusal::Unknown {
+            kind: kind.word(),
+            index,
+        };
+        (self.kind(index) == Some(kind))
+            .then_some(index)
+            .ok_or(unknown)
     }
 }
 
@@ -34,13 +56,23 @@ pub struct PlayerSprite {
     pub fall: u16,
 }
 
-/// The header of a map's overlay.
-pub struct MapCode {
-    /// Sets the map up. The picture fades in once it has ended.
-    pub main: &'static Code<World>,
+/// What every overlay begins with.
+pub enum Header {
+    /// That of a map, a partner, an effect or an entity.
+    World(Contents<World>),
+    /// That of a battle, a stage or an actor.
+    Battle(Contents<Battle>),
 }
 
-/// Declares the index of something in an asset, as a type that scripts can hold.
+/// The scripts of an overlay that others start.
+pub struct Contents<H: 'static> {
+    /// The one that the engine starts. A map's sets it up, and the picture fades in once it has ended.
+    pub main: &'static Code<H>,
+    /// Those that other overlays can start.
+    pub exports: &'static [Export<H>],
+}
+
+/// Declares the index of an overlay or of something in an asset, as a type that scripts can hold.
 macro_rules! index {
     ($(#[$doc:meta] $Name:ident,)*) => {$(
         #[$doc]
@@ -61,6 +93,18 @@ index! {
     Model,
     /// A collider or a trigger of this map: `collider::NAME`.
     Collider,
+    /// A group of fights, with their scripts: `battle::NAME`.
+    BattleArea,
+    /// Where a battle is fought: `stage::NAME`.
+    Stage,
+    /// A companion of the player: `partner::NAME`.
+    Partner,
+    /// One who takes part in battles: `actor::NAME`.
+    Actor,
+    /// A passing sight: `effect::NAME`.
+    Effect,
+    /// A thing that stands on a map: `entity::NAME`.
+    Entity,
 }
 
 /// An entry of any map: `to::map_name::ENTRY_NAME`.

@@ -12,7 +12,9 @@ extern crate alloc;
 extern crate self as diorama;
 
 mod atmosphere;
+pub mod battle;
 mod camera;
+mod cast;
 mod collision;
 pub mod draw;
 mod engine;
@@ -27,34 +29,48 @@ pub mod natives;
 mod pad;
 mod player;
 mod report;
+mod residence;
 mod triggers;
 mod world;
 
 pub use atmosphere::Rgb;
+pub use battle::Battle;
 pub use diorama_evt as evt;
-pub use engine::{Engine, LoadedMap, Mode, Requests};
+pub use diorama_formats::overlay::Kind;
+pub use engine::{Engine, Loaded, Mode, Requests};
 pub use fault::{Fault, Refusal};
-pub use game::{Collider, Destination, Entry, Game, Map, MapCode, Model, PlayerSprite};
+pub use game::{
+    Actor, BattleArea, Collider, Contents, Destination, Effect, Entity, Entry, Game, Header, Map,
+    Model, Partner, PlayerSprite, Stage,
+};
 pub use log::FAULT_PREFIX;
 pub use models::Axis;
 pub use pad::{Buttons, Pad};
 pub use player::{Action, Player};
 pub use report::Report;
+pub use residence::Request;
 pub use triggers::{Contact, Trigger};
 pub use world::World;
 
 /// Ticks in a second, on every console.
 pub const TICK_RATE: u32 = 60;
 
-/// What the file of a map needs.
-pub mod prelude {
+/// What both preludes have.
+mod common {
     pub use diorama_macros::{State, evt, native, value};
     pub use glam::{Vec2, Vec3};
     pub use libm::{cosf as cos, sinf as sin};
 
+    pub use crate::Refusal;
     pub use crate::evt::{ScriptId, Status, Ticks, variables};
+}
+
+/// What the file of a map, a partner, an effect or an entity needs.
+pub mod prelude {
+    pub use crate::common::*;
     pub use crate::natives::*;
     pub use crate::{
-        Action, Axis, Collider, Contact, Destination, Entry, Model, Refusal, Rgb, Trigger, World,
+        Action, Axis, BattleArea, Collider, Contact, Destination, Effect, Entity, Entry, Model,
+        Partner, Rgb, Stage, Trigger, World,
     };
 }

@@ -8,7 +8,9 @@ use glam::{Vec2, Vec3};
 use heapless::Vec;
 
 use crate::atmosphere::Atmosphere;
+use crate::battle::Encounter;
 use crate::camera::{Camera, FIELD_OF_VIEW};
+use crate::cast::Cast;
 use crate::draw::{DrawList, View};
 use crate::evt::{self, Cause, Keeping, MAX_SCRIPTS, ScriptId, Stored, Value, Variable, Variables};
 use crate::exits::{Journey, Walk, place_of};
@@ -16,8 +18,9 @@ use crate::fault::Mistake;
 use crate::log::Log;
 use crate::models::Models;
 use crate::player::Intent;
+use crate::residence::{Hosts, Residence};
 use crate::triggers::{Scene, Triggers};
-use crate::{Buttons, Destination, Fault, Game, Pad, Player, Refusal, TICK_RATE};
+use crate::{Buttons, Contents, Destination, Fault, Game, Header, Pad, Player, Refusal, TICK_RATE};
 
 /// How far under a map's lowest collider the player has fallen out of it.
 const ABYSS: f32 = 160.0;
@@ -44,6 +47,9 @@ pub struct World {
     pub(crate) models: Models,
     pub(crate) triggers: Triggers,
     pub(crate) atmosphere: Atmosphere,
+    pub(crate) cast: Cast,
+    pub(crate) encounter: Option<Encounter>,
+    pub(crate) residence: Residence,
     variables: Variables,
     pub(crate) log: Log,
     /// What has stopped the game.
@@ -106,6 +112,9 @@ impl World {
             models: Models::default(),
             triggers: Triggers::default(),
             atmosphere: Atmosphere::default(),
+            cast: Cast::default(),
+            encounter: None,
+            residence: Residence::default(),
             variables: Variables::new(),
             log: Log::default(),
             fault: None,
@@ -123,8 +132,7 @@ impl World {
     }
 
     fn fault_here(&self, cause: impl Display) -> Fault {
-        let map = self.game.maps.get(usize::from(self.arrival.to.map().0));
-        Fault::new(map.unwrap_or(&"?"), cause)
+        Fault::new(self.game.name(self.arrival.to.map().0), cause)
     }
 
     /// Makes the departure the arrival, and forgets the area's variables if it leads to another.
@@ -154,6 +162,7 @@ impl World {
         self.input_locks.clear();
         self.models.reset(layout.header.model_count.get() as usize);
         self.triggers.clear();
+        self.encounter = None;
         Ok(())
     }
 
@@ -256,10 +265,36 @@ impl evt::Host for World {
         &mut self.variables
     }
 
+    fn import(
+        &self,
+        overlay: u16,
+        index: u8,
+        overlays: &evt::Overlays,
+    ) -> Option<evt::Imported<Self>> {
+        self.residence.import(overlay, index, overlays)
+    }
+
     fn print(&mut self, line: core::fmt::Arguments<'_>) {
         if let Err(refusal) = self.log(line) {
             self.complain(refusal);
         }
+    }
+}
+
+impl Hosts for World {
+    fn contents(header: &Header) -> Option<&Contents<Self>> {
+        match header {
+            Header::World(contents) => Some(contents),
+            Header::Battle(_) => None,
+        }
+    }
+
+    fn world(&mut self) -> &mut World {
+        self
+    }
+
+    fn cast(&mut self) -> &mut Cast {
+        &mut self.cast
     }
 }
 
@@ -278,6 +313,9 @@ impl Hash for World {
             models,
             triggers,
             atmosphere,
+            cast,
+            encounter,
+            residence,
             variables,
             game: _,
             size: _,
@@ -287,5 +325,6 @@ impl Hash for World {
         } = self;
         (arrival, departure, ticks, player, held, input_locks).hash(state);
         (exit_walk, camera, models, triggers, atmosphere, variables).hash(state);
+        (cast, encounter, residence).hash(state);
     }
 }

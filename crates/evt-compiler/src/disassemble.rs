@@ -105,6 +105,7 @@ impl<H> Reader<'_, H> {
             Lerp => format!("{b} {:?}", Easing::try_read_from_bytes(&[it.a()]).ok()?),
             WaitGoto => format!("{} {target}", u16::from(it.b()) + 1),
             Goto | Finally => target.to_string(),
+            Import => format!("Overlay({n}) {}", it.b()),
             Bound => format!("{b} {n}"),
             EndLoop | Next => format!("{b} {target}"),
             Thread | ChildThread => format!("{b} {target} copying {}", self.word()? / 4),

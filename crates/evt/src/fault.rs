@@ -66,6 +66,8 @@ pub enum Cause {
     AwaitsItself,
     #[error(transparent)]
     Start(#[from] StartError),
+    #[error("its overlay is not loaded; start this only while that overlay's `main` runs")]
+    Absent,
     #[error("it outlived its overlay")]
     OverlayGone,
     #[error("a native cannot take this value")]

@@ -13,6 +13,7 @@ pub mod bytecode;
 mod classic;
 mod easing;
 mod fault;
+mod import;
 mod interpreter;
 mod machine;
 mod native;
@@ -28,6 +29,7 @@ mod words;
 pub use classic::SavedFlag;
 pub use easing::Easing;
 pub use fault::{Cause, Fault, Message, StartError};
+pub use import::{Export, Imported};
 #[cfg(debug_assertions)]
 pub use machine::debug::{BreakpointError, Halted};
 pub use machine::{MAX_SCRIPTS, MAX_TIME_SCALE, Machine, Owner, ScriptId, Start};
@@ -43,7 +45,7 @@ pub use variables::{Keeping, List, Stored, Variable, Variables};
 pub use zerocopy;
 
 /// What scripts act on: the first parameter of every native.
-pub trait Host: 'static {
+pub trait Host: Sized + 'static {
     /// Ticks in a second, by which `secs()` converts.
     const TICK_RATE: u32;
     /// Whose map variables its scripts use.
@@ -51,6 +53,11 @@ pub trait Host: 'static {
 
     /// The variables, which the world and battles share.
     fn variables(&mut self) -> &mut Variables;
+
+    /// Finds export number `index` of the overlay that has the number `overlay`, if that is resident.
+    fn import(&self, _overlay: u16, _index: u8, _overlays: &Overlays) -> Option<Imported<Self>> {
+        None
+    }
 
     /// Hears why a script is being stopped. The other scripts carry on.
     fn report(&mut self, fault: &Fault<'_>);

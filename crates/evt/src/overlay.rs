@@ -2,10 +2,10 @@
 
 use core::hash::{Hash, Hasher};
 
-use crate::{Code, ScriptHandle};
+use crate::{Code, Export, Imported, ScriptHandle};
 
-/// Overlays that can be resident at once.
-const CAPACITY: usize = 64;
+/// Overlays that can be resident or set aside at once.
+const CAPACITY: usize = 256;
 
 /// One stay in memory of one overlay. Its low bits are a slot of [`Overlays`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,11 @@ pub(crate) struct Stay(u32);
 
 impl Stay {
     const VACANT: Self = Self(0);
+
+    /// What marks its slot while the overlay is set aside. No handle has it.
+    fn aside(self) -> Self {
+        Self(self.0 ^ 1)
+    }
 
     fn slot(self) -> usize {
         self.0 as usize % CAPACITY
@@ -60,9 +65,26 @@ impl Overlays {
 
     /// Records that an overlay is gone. Every handle into it goes stale for good.
     pub fn evict<T>(&mut self, overlay: Resident<T>) {
-        if self.holds(overlay.stay) {
+        if [overlay.stay, overlay.stay.aside()].contains(&self.stays[overlay.stay.slot()]) {
             self.stays[overlay.stay.slot()] = Stay::VACANT;
             self.evicted = self.evicted.wrapping_add(1);
+        }
+    }
+
+    /// Records that an overlay is gone for a while. Its handles are stale until it is
+    /// [restored](Self::restore), and a script of it that has a turn meanwhile is stopped.
+    pub fn set_aside<T>(&mut self, overlay: Resident<T>) {
+        if self.holds(overlay.stay) {
+            self.stays[overlay.stay.slot()] = overlay.stay.aside();
+            self.evicted = self.evicted.wrapping_add(1);
+        }
+    }
+
+    /// Records that an overlay is back, if `header` shows it to be where it was.
+    pub fn restore<T>(&mut self, overlay: Resident<T>, header: &'static T) {
+        let slot = &mut self.stays[overlay.stay.slot()];
+        if *slot == overlay.stay.aside() && core::ptr::eq(overlay.item, header) {
+            *slot = overlay.stay;
         }
     }
 
@@ -81,7 +103,8 @@ impl Default for Overlays {
 impl Hash for Overlays {
     fn hash<S: Hasher>(&self, state: &mut S) {
         self.admitted.hash(state);
-        self.stays.iter().for_each(|stay| stay.hash(state));
+        let taken = self.stays.iter().filter(|&&stay| stay != Stay::VACANT);
+        taken.for_each(|stay| stay.hash(state));
     }
 }
 
@@ -119,6 +142,20 @@ impl<T> Resident<T> {
     ) -> Option<ScriptHandle<H, A>> {
         let code = select(self.get(overlays)?);
         Some(ScriptHandle::within(self, &code.0))
+    }
+
+    /// A handle to a script that the item exports, unless its overlay is gone.
+    pub fn export<H>(
+        &self,
+        overlays: &Overlays,
+        select: impl FnOnce(&T) -> Option<Export<H>>,
+    ) -> Option<Imported<H>> {
+        Some(Imported(self.beside(select(self.get(overlays)?)?.0)))
+    }
+
+    /// Whether both are in one stay of one overlay.
+    pub(crate) fn is_beside<U>(&self, other: &Resident<U>) -> bool {
+        self.stay == other.stay
     }
 
     /// A handle to something that this item refers to. The build lets an overlay refer only to

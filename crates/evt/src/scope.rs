@@ -13,7 +13,10 @@ pub trait Scope: 'static {
 }
 
 /// A scope with names and scripts of its own, which no other may use.
-pub trait Private: Scope {}
+pub trait Private: Scope {
+    /// Whether it may declare `map` variables. Only one scope at a time can have their words.
+    const HAS_MAP_VARIABLES: bool = true;
+}
 
 /// The scope of scripts that every scope of the host `H` may start.
 pub struct Shared<H>(PhantomData<H>);

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use core::sync::atomic::{AtomicPtr, Ordering};
 
 use crate::words::Bytecode;
-use crate::{Resident, Scope, Source};
+use crate::{Overlays, Resident, Scope, Source};
 
 /// What `evt!` makes of `script name(..) { .. }`: a static of scope `S` that takes the tuple `A`
 /// and gives `R`.
@@ -171,6 +171,11 @@ impl<H, A> ScriptHandle<H, A> {
             source: program.source,
             arguments: PhantomData,
         }
+    }
+
+    /// Whether its overlay is in memory.
+    pub fn is_resident(&self, overlays: &Overlays) -> bool {
+        self.program.get(overlays).is_some()
     }
 
     /// Where the script was written.

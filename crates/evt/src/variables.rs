@@ -265,6 +265,10 @@ macro_rules! variables {
         type Owner = Here;
         const KEEPING: $crate::Keeping = $crate::Keeping::Map(<<Here as $crate::Scope>::Host as $crate::Host>::LIST);
         impl $crate::assemble::MapVariablesAreDeclaredOnce for Here {}
+        const _: () = assert!(
+            <Here as $crate::Private>::HAS_MAP_VARIABLES,
+            "only a map or a battle has `map` variables; keep this in a local of `main`"
+        );
     };
     (@once $other:ident) => {
         compile_error!(concat!("variables are kept for the `game`, `area` or `map`, not `", stringify!($other), "`"));

@@ -11,6 +11,7 @@ pub mod harness;
 pub mod layout;
 pub mod mesh;
 pub mod microcode;
+pub mod overlay;
 pub mod rdp;
 pub mod rig;
 pub mod rom;

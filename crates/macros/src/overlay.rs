@@ -3,12 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, ItemStatic, LitStr, Result, Token};
-
-syn::custom_keyword!(map);
+use syn::{Error, Ident, ItemStatic, LitStr, Result, Token};
 
 pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    let section = format!(".overlay.map.{}", name.parse2(options)?);
+    let section = format!(".overlay.{}", name.parse2(options)?);
     let header: ItemStatic = syn::parse2(item)?;
     Ok(quote! {
         #[cfg_attr(target_arch = "mips64", used, unsafe(link_section = #section))]
@@ -17,7 +15,7 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
 }
 
 fn name(input: ParseStream) -> Result<String> {
-    input.parse::<map>()?;
+    let kind: Ident = input.parse()?;
     input.parse::<Token![=]>()?;
     let literal: LitStr = input.parse()?;
     let name = literal.value();
@@ -25,5 +23,5 @@ fn name(input: ParseStream) -> Result<String> {
         let message = "an overlay's name is made of letters, digits and `_`";
         return Err(Error::new(literal.span(), message));
     }
-    Ok(name)
+    Ok(format!("{kind}.{name}"))
 }

@@ -11,7 +11,7 @@ use crate::evt::assemble::ActsOn;
 
 /// A command that can be called. None of these can.
 #[diagnostic::on_unimplemented(
-    message = "the engine lacks this command, as it has no items, effects or actors",
+    message = "the engine lacks this command, as it has no items, and no actors in the world",
     label = "to use this, write a `#[native]` with its name in snake case"
 )]
 pub trait Provided: ActsOn<World> {}
@@ -34,7 +34,6 @@ pub mod natives {
     #[doc(hidden)]
     pub use super::{
         Absent as bind_padlock, Absent as exec_on_actor, Absent as exec_wait_on_actor,
-        Absent as play_effect,
     };
 }
 

@@ -3,6 +3,7 @@
 //! Lengths are in world units, 25 to the metre, and angles in degrees.
 
 mod lacking;
+mod overlays;
 mod player;
 mod scene;
 mod travel;
@@ -11,6 +12,7 @@ mod triggers;
 use diorama_formats::layout::MAX_EXTENT;
 use diorama_macros::native;
 pub use lacking::natives::*;
+pub use overlays::*;
 pub use player::*;
 pub use scene::*;
 pub use travel::*;

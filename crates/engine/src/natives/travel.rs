@@ -6,7 +6,7 @@ use super::triggers::collider;
 use crate::evt::Status;
 use crate::exits::{Exit, Journey};
 use crate::triggers::{Kinds, Response};
-use crate::{Collider, Destination, Entry, Refusal, World};
+use crate::{Collider, Destination, Entry, Kind, Refusal, World};
 
 /// Makes a way out of the map on foot, and the way back in.
 ///
@@ -48,5 +48,5 @@ pub fn entered_by(world: &World, entry: Entry) -> bool {
 }
 
 fn checked(world: &World, to: Destination) -> Result<Destination, Refusal> {
-    Refusal::unless_below(world.game.maps.len(), "map", to.map().0).map(|()| to)
+    world.game.require(Kind::Map, to.map().0).map(|_| to)
 }

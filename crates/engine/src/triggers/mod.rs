@@ -79,6 +79,14 @@ pub struct Triggers {
 }
 
 impl Triggers {
+    /// Unbinds those whose script has gone with its overlay.
+    pub fn forget_gone(&mut self, overlays: &Overlays) {
+        self.bound.retain(|bound| match bound.response {
+            Response::Script(launch) => launch.script.is_resident(overlays),
+            Response::Exit(_) => true,
+        });
+    }
+
     pub fn clear(&mut self) {
         self.bound.clear();
         self.prompts = false;

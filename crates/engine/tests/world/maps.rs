@@ -1,7 +1,7 @@
 //! Going from map to map.
 
 use diorama::prelude::*;
-use diorama::{LoadedMap, Map, Mode};
+use diorama::{Map, Mode};
 
 use crate::rig::*;
 
@@ -60,7 +60,7 @@ fn an_exit_walks_out_fades_loads_and_walks_in() {
     assert!(rig.picture(1.0).view.is_none());
 
     rig.log.clear();
-    assert_eq!(rig.until(LEFT, |rig| rig.log == "east\n"), 10);
+    assert_eq!(rig.until(LEFT, |rig| rig.log == "east\n"), 1);
     assert_near(rig.position().x, -160.0);
     assert_eq!(rig.until(LEFT, |rig| rig.engine.mode() == Mode::World), 26);
     let feet = rig.hold(REST, 30);

@@ -3,7 +3,10 @@
 use diorama::draw::DrawList;
 use diorama::evt::{Code, Scope};
 use diorama::prelude::*;
-use diorama::{Buttons, Engine, Fault, Game, LoadedMap, Map, MapCode, Mode, Pad, PlayerSprite};
+use diorama::{
+    Buttons, Contents, Engine, Fault, Game, Header, Kind, Loaded, Map, Mode, Pad, PlayerSprite,
+    Request,
+};
 use diorama_formats::layout::Layout;
 use diorama_importers::layout;
 
@@ -21,7 +24,19 @@ evt! {
 }
 
 static GAME: Game = Game {
-    maps: &["first", "second", "second_cellar"],
+    overlays: &[
+        (Kind::Map, "first"),
+        (Kind::Map, "second"),
+        (Kind::Map, "second_cellar"),
+        (Kind::Battle, "brawl"),
+        (Kind::Stage, "ring"),
+        (Kind::Partner, "moth"),
+        (Kind::Partner, "newt"),
+        (Kind::Actor, "imp"),
+        (Kind::Actor, "ogre"),
+        (Kind::Effect, "spark"),
+        (Kind::Entity, "chest"),
+    ],
     player: PlayerSprite {
         sprite: 7,
         idle: 0,
@@ -31,6 +46,12 @@ static GAME: Game = Game {
         fall: 4,
     },
 };
+
+#[derive(Clone, Copy)]
+pub struct LoadedMap<'a> {
+    code: &'static Header,
+    layout: Layout<'a>,
+}
 
 pub type Shape = Vec<[Vec3; 3]>;
 
@@ -87,7 +108,7 @@ pub fn map(
     });
     let bytes = layout::write(4, &Vec::from_iter(colliders), &Vec::from_iter(entries)).unwrap();
     LoadedMap {
-        code: Box::leak(Box::new(MapCode { main })),
+        code: Box::leak(Box::new(Header::World(Contents { main, exports: &[] }))),
         layout: Layout::read(bytes.leak()).unwrap(),
     }
 }
@@ -114,7 +135,12 @@ pub const LEFT: Pad = Pad { x: -80, ..REST };
 pub struct Rig {
     pub engine: Box<Engine>,
     maps: Vec<LoadedMap<'static>>,
+    /// The overlays that are not maps, each with its index.
+    pub others: Vec<(u16, &'static Header)>,
+    /// The overlays that have been asked for, and not let go of.
+    pub resident: Vec<u16>,
     wanted: Option<Map>,
+    layout: Option<Layout<'static>>,
     /// Whether a map is handed over as soon as it is asked for, or only when it is needed.
     pub loads_early: bool,
     pub log: String,
@@ -126,7 +152,10 @@ impl Rig {
         Self {
             engine: Engine::new(&GAME, Destination::new(Map(0), Entry(0))),
             maps: maps.to_vec(),
+            others: Vec::new(),
+            resident: Vec::new(),
             wanted: None,
+            layout: None,
             loads_early: false,
             log: String::new(),
         }
@@ -145,14 +174,48 @@ impl Rig {
     }
 
     pub fn try_tick(&mut self, pad: Pad) -> Result<Option<Map>, String> {
-        let loaded = self
-            .wanted
-            .filter(|_| self.loads_early || self.engine.needs_map());
-        let loaded = loaded.map(|Map(index)| &self.maps[usize::from(index)]);
-        let requests = self.engine.tick(pad, loaded).map_err(Fault::to_string)?;
+        let is_loaded = self.loads_early || self.engine.needs_loads();
+        if is_loaded && let Some(Map(index)) = self.wanted.take() {
+            self.layout = Some(self.maps[usize::from(index)].layout);
+        }
+        let header = |overlay| {
+            let maps = (0..).zip(self.maps.iter().map(|map| map.code));
+            let found = maps
+                .chain(self.others.iter().copied())
+                .find(|&(index, _)| index == overlay);
+            Some(
+                found
+                    .filter(|_| is_loaded && self.resident.contains(&overlay))?
+                    .1,
+            )
+        };
+        let loaded = Loaded {
+            layout: self.layout,
+            header: &header,
+        };
+        let requests = self.engine.tick(pad, &loaded).map_err(Fault::to_string)?;
         self.log += requests.log;
-        self.wanted = requests.load.or(self.wanted);
-        Ok(requests.load)
+        for &request in requests.loads {
+            match request {
+                Request::Foresee(_) => {}
+                Request::Assets(map) => (self.wanted, self.layout) = (Some(map), None),
+                Request::Load(overlay) => {
+                    let kind = |overlay| GAME.kind(overlay).unwrap();
+                    let shares_memory = |&other: &u16| match (kind(overlay), kind(other)) {
+                        (Kind::Map, them) | (them, Kind::Map) if them.is_for_battle() => true,
+                        (own, them) => other == overlay || own == them && !own.is_pooled(),
+                    };
+                    assert!(
+                        !self.resident.iter().any(shares_memory),
+                        "{overlay} over {:?}",
+                        self.resident
+                    );
+                    self.resident.push(overlay);
+                }
+                Request::Unload(overlay) => self.resident.retain(|&other| other != overlay),
+            }
+        }
+        Ok(self.wanted)
     }
 
     /// Holds `pad` for `ticks`, and gives the player's position.

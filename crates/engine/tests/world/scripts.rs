@@ -1,8 +1,8 @@
 //! The natives.
 
+use diorama::Mode;
 use diorama::evt::Code;
 use diorama::prelude::*;
-use diorama::{LoadedMap, Mode};
 
 use crate::rig::*;
 

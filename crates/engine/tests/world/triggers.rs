@@ -1,6 +1,5 @@
 //! When triggers fire, and how their scripts start.
 
-use diorama::LoadedMap;
 use diorama::evt::Code;
 use diorama::prelude::*;
 

@@ -1,8 +1,8 @@
 //! How long variables last, and who sees them.
 
+use diorama::Map;
 use diorama::evt::{Cause, Code};
 use diorama::prelude::*;
-use diorama::{LoadedMap, Map};
 
 use crate::rig::*;
 

@@ -166,6 +166,8 @@ pub enum Op {
     ExecFrame,
     ExecWaitFrame,
     Jump,
+    /// Carries on as export *b* of overlay *n*.
+    Import,
     /// Starts a script after the next word, with a copy of the registers before the one that this
     /// names. Then it puts the script's identity in *b*, and goes *n* on.
     Thread,
@@ -205,6 +207,7 @@ impl Op {
             self,
             Self::DivBy
                 | Self::ModBy
+                | Self::Import
                 | Self::WaitGoto
                 | Self::Call
                 | Self::Poll

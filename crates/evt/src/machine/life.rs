@@ -57,6 +57,28 @@ impl<H: Host> Machine<H> {
         }
     }
 
+    /// Ends every script of `overlay`, which is about to go, as [`kill`](Self::kill) does.
+    pub fn kill_all_of<T>(&mut self, overlay: Resident<T>, host: &mut H, overlays: &Overlays) {
+        // The second pass is for what `finally` blocks start. That has not run, and so starts nothing.
+        for slot in (0..MAX_SCRIPTS).chain(0..MAX_SCRIPTS) {
+            if self
+                .living(slot)
+                .is_some_and(|thread| thread.program.is_beside(&overlay))
+            {
+                self.excuse_parent(slot, overlay);
+                self.end(slot, host, overlays);
+            }
+        }
+    }
+
+    /// A parent that is about to end too is not at fault for getting no result.
+    fn excuse_parent<T>(&mut self, slot: usize, overlay: Resident<T>) {
+        let Thread { tie, parent, .. } = self.threads[slot];
+        if tie == Tie::Asked && self.threads[parent.slot()].program.is_beside(&overlay) {
+            self.threads[slot].tie = Tie::Awaited;
+        }
+    }
+
     /// Ends every script and forgets the map's variables and arrays, as when a map or a battle is over.
     pub fn clear(&mut self, host: &mut H, overlays: &Overlays) {
         // Those that await a result are not at fault for getting none.

@@ -6,7 +6,7 @@ use super::{MAX_SCRIPTS, MAX_TIME_SCALE, Machine, ScriptId, Start, status};
 use crate::bytecode::{Instruction, Op, frame};
 use crate::script::Program;
 use crate::thread::{Thread, Tie};
-use crate::{Cause, Host, Overlays, Resident, Source, StartError, Step};
+use crate::{Cause, Host, Imported, Overlays, Resident, Source, StartError, Step};
 
 /// Whether the script's turn goes on.
 type Served = Result<bool, Cause>;
@@ -211,6 +211,12 @@ impl<H: Host> Machine<H> {
                 if it.a() == 0 {
                     self.set_time_scale(slot, f32::from_bits(self.rate), true);
                 }
+            }
+            Op::Import => {
+                let Imported(program) =
+                    host.import(it.n(), it.b(), overlays).ok_or(Cause::Absent)?;
+                let source = program.get(overlays).ok_or(Cause::Absent)?.source;
+                (thread.program, thread.source, thread.position) = (program, source, 0);
             }
             Op::KillThread => {
                 self.kill(id, host, overlays);

@@ -50,8 +50,8 @@ fn scripts_and_handles_go_stale_even_if_the_overlay_comes_back() {
 #[test]
 fn a_full_table_refuses_another_overlay() {
     let mut overlays = Overlays::new();
-    let admitted = (0..64).filter(|_| overlays.admit(&()).is_ok());
-    assert_eq!(admitted.count(), 64);
+    let admitted = (0..256).filter(|_| overlays.admit(&()).is_ok());
+    assert_eq!(admitted.count(), 256);
     assert_eq!(overlays.admit(&()).err(), Some(OverlaysFull));
 }
 

@@ -1,0 +1,158 @@
+//! The actors, effects, entities and partner that are in play. Each is a run of its overlay's
+//! `main` script, and the overlay stays for as long as one of those does.
+
+use heapless::Vec;
+
+use crate::Refusal;
+use crate::evt::{MAX_SCRIPTS, Machine, Overlays, ScriptId, Start, Status};
+use crate::residence::{Hosts, MAX_POOLED};
+
+/// From the request for an overlay to the tick that needs it: time for some 100 KB.
+const LOAD_TICKS: u32 = 2;
+
+#[derive(Clone, Copy, Hash)]
+struct Member {
+    overlay: u16,
+    /// The script that asked for it, until that has heard the answer.
+    caller: Option<ScriptId>,
+    /// Its `main`, from when that starts.
+    main: Option<ScriptId>,
+}
+
+#[derive(Default, Hash)]
+pub(crate) struct Cast {
+    members: Vec<Member, MAX_SCRIPTS>,
+    /// An overlay that stays though its `main` has ended: the partner's.
+    pub kept: Option<u16>,
+    /// The one that was kept before, which must go before the next can come.
+    replaced: Option<u16>,
+}
+
+impl Cast {
+    /// Adds a member for `caller`, and on later calls gives its `main` once that has started.
+    pub fn summon(&mut self, overlay: u16, caller: ScriptId) -> Result<Status<ScriptId>, Refusal> {
+        let Some(member) = self
+            .members
+            .iter_mut()
+            .find(|member| member.caller == Some(caller))
+        else {
+            return self.add(overlay, Some(caller)).map(|()| Status::Block);
+        };
+        member.caller = member.caller.filter(|_| member.main.is_none());
+        Ok(member.main.map_or(Status::Block, Status::Done))
+    }
+
+    /// The same, in place of the overlay that is [kept](Self::kept). If it is that one, it starts afresh.
+    pub fn replace(&mut self, overlay: u16, caller: ScriptId) -> Result<Status<ScriptId>, Refusal> {
+        if !self
+            .members
+            .iter()
+            .any(|member| member.caller == Some(caller))
+        {
+            let (old, before) = (self.kept, self.members.len());
+            self.add(overlay, Some(caller))?;
+            for member in &mut self.members[..before] {
+                if Some(member.overlay) == old {
+                    member.main.get_or_insert_default();
+                }
+            }
+            (self.kept, self.replaced) = (Some(overlay), self.replaced.or(old));
+        }
+        self.summon(overlay, caller)
+    }
+
+    /// Forgets the members, whose scripts have ended, and adds one for the overlay that is kept.
+    pub fn begin_again(&mut self) {
+        let member = |overlay| Member {
+            overlay,
+            caller: None,
+            main: None,
+        };
+        (self.members, self.replaced) = (self.kept.map(member).into_iter().collect(), None);
+    }
+
+    fn add(&mut self, overlay: u16, caller: Option<ScriptId>) -> Result<(), Refusal> {
+        let full = |table, size| Refusal::Full {
+            table,
+            size,
+            advice: "let the `main` scripts of some end",
+        };
+        let mut others =
+            Vec::<u16, MAX_SCRIPTS>::from_iter(self.members.iter().map(|member| member.overlay));
+        others.retain(|&other| other != overlay && Some(other) != self.kept);
+        others.sort_unstable();
+        if others.chunk_by(u16::eq).count() >= MAX_POOLED {
+            return Err(full("overlays in use", MAX_POOLED));
+        }
+        let member = Member {
+            overlay,
+            caller,
+            main: None,
+        };
+        self.members
+            .push(member)
+            .map_err(|_| full("actors, effects and entities", MAX_SCRIPTS))
+    }
+
+    fn uses(&self, overlay: u16) -> bool {
+        self.kept == Some(overlay) || self.members.iter().any(|member| member.overlay == overlay)
+    }
+}
+
+/// Lets go of the overlays that are no longer used, and starts the members whose overlays are here.
+pub(crate) fn serve<H: Hosts>(host: &mut H, scripts: &mut Machine<H>, overlays: &mut Overlays) {
+    // Ending a script may add members, or replace the partner once more.
+    while let Some(overlay) = host.cast().replaced.take() {
+        retire(overlay, host, scripts, overlays);
+    }
+    let mut index = 0;
+    while let Some(&Member {
+        overlay,
+        caller,
+        main,
+    }) = host.cast().members.get(index)
+    {
+        let is_alive = |id: Option<ScriptId>| id.is_some_and(|id| scripts.is_alive(id));
+        if main.is_some() && !is_alive(main) && !is_alive(caller) {
+            host.cast().members.remove(index);
+            if !host.cast().uses(overlay) {
+                retire(overlay, host, scripts, overlays);
+            }
+            continue;
+        }
+        if main.is_none() && host.cast().replaced.is_none() {
+            host.world().residence.want(overlay, LOAD_TICKS);
+            host.cast().members[index].main = start_main(overlay, host, scripts, overlays);
+        }
+        index += 1;
+    }
+}
+
+/// Starts the `main` script of `overlay`, if that is here. One that has no room counts as ended.
+pub(crate) fn start_main<H: Hosts>(
+    overlay: u16,
+    host: &mut H,
+    scripts: &mut Machine<H>,
+    overlays: &Overlays,
+) -> Option<ScriptId> {
+    let world = host.world();
+    let main = world.residence.main(overlay, overlays)?;
+    let started = scripts.start(overlays, main, (), Start::default());
+    Some(started.unwrap_or_else(|error| {
+        let name = world.game.name(overlay);
+        world.complain(format_args!("`{name}` cannot start: {error}"));
+        ScriptId::default()
+    }))
+}
+
+/// Ends all the scripts and triggers of `overlay`, and lets go of it.
+fn retire<H: Hosts>(overlay: u16, host: &mut H, scripts: &mut Machine<H>, overlays: &mut Overlays) {
+    if let Some(header) = host.world().residence.header(overlay) {
+        scripts.kill_all_of(header, host, overlays);
+    }
+    let world = host.world();
+    world.residence.dismiss(overlays, |other| other == overlay);
+    if H::LIST == crate::evt::List::World {
+        world.triggers.forget_gone(overlays);
+    }
+}
