@@ -12,7 +12,7 @@ use crate::{Owner, STATE_WORDS, ScriptHandle, ScriptId, State, Value};
 /// What a native that may take time returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status<T = ()> {
-    /// Call again next tick, with the state kept and the arguments read anew.
+    /// Call again next tick, with the state kept.
     Block,
     /// Complete. The script carries on next tick.
     Yield(T),

@@ -60,7 +60,12 @@ impl Debugger {
         };
         let steps =
             || self.stepping & bit != 0 && site.source.lines().any(|(start, _)| start == position);
-        !leaving && !thread.in_call && (self.breakpoints.contains(&site) || steps())
+        !leaving && (self.breakpoints.contains(&site) || steps())
+    }
+
+    /// The script will run again a statement that it has begun, which is no new arrival there.
+    pub fn repeats(&mut self, slot: usize) {
+        self.leaving |= 1 << slot;
     }
 
     pub fn forget(&mut self, slot: usize) {

@@ -322,6 +322,8 @@ impl<H: Host> Machine<H> {
             Exit::Native(step, back) => {
                 if matches!(step, Step::Block | Step::Repeat) {
                     self.threads[slot].position -= back;
+                    #[cfg(debug_assertions)]
+                    self.debugger.repeats(slot);
                 }
                 *budget -= 1;
                 !matches!(step, Step::Block | Step::Yield)

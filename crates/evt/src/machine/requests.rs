@@ -264,7 +264,11 @@ impl<H: Host> Machine<H> {
 
     /// If `waiting`, ends the turn so that the next one starts with the same instruction.
     fn repeat_while(&mut self, slot: usize, waiting: bool) -> bool {
-        self.threads[slot].position -= u16::from(waiting);
+        if waiting {
+            self.threads[slot].position -= 1;
+            #[cfg(debug_assertions)]
+            self.debugger.repeats(slot);
+        }
         !waiting
     }
 

@@ -2,8 +2,8 @@
 
 #![cfg(debug_assertions)]
 
-use diorama_evt::{BreakpointError, Source, Start};
-use diorama_macros::evt;
+use diorama_evt::{BreakpointError, Source, Start, Status};
+use diorama_macros::{evt, native};
 
 use crate::stage::*;
 
@@ -109,4 +109,37 @@ fn two_statements_in_one_instruction_take_one_breakpoint() {
     let (mut rig, source) = (Rig::new(), joined.code().program().source);
     let taken = [0, 1, 2].map(|line| rig.machine.set_breakpoint(source, FIRST + line).is_ok());
     assert_eq!(taken, [true, false, true]);
+}
+
+#[test]
+fn a_statement_that_blocks_halts_once() {
+    #[native]
+    fn until_tick(stage: &Stage, tick: i32) -> Status {
+        match stage.tick as i32 >= tick {
+            true => Status::Done(()),
+            false => Status::Block,
+        }
+    }
+    const FIRST: u32 = line!() + 3;
+    evt! {
+        script blocks() {
+            until_tick(4);
+            Set(LVar0, 12);
+            Call(until_tick, LVar0);
+            child thread { wait(6.ticks()); }
+            children.await;
+            log(1);
+        }
+    }
+    let mut rig = Rig::new();
+    let id = rig.start(&blocks, (), Start::default());
+    let source = blocks.code().program().source;
+    rig.machine.set_breakpoint(source, FIRST).unwrap();
+    rig.run(1);
+    let lines = [(); 5].map(|()| {
+        rig.machine.step(id);
+        rig.run(4);
+        halted(&rig)[0].0 + LINE - FIRST
+    });
+    assert_eq!(lines, [1, 2, 3, 4, 5]);
 }
