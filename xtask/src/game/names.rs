@@ -12,7 +12,12 @@ use super::assets::{Assets, Map};
 
 pub fn source(assets: &Assets, player: PlayerSprite) -> Result<String> {
     let mut out = String::new();
-    let names: Vec<_> = assets.maps.iter().map(|map| &map.name.text).collect();
+    let names: Vec<_> = assets
+        .maps
+        .iter()
+        .map(|map| format!("(diorama::Kind::Map, {:?})", map.name.text))
+        .collect();
+    let names = names.join(", ");
     writeln!(
         out,
         "\
@@ -23,7 +28,7 @@ pub use ::diorama;
 
 #[doc(hidden)]
 pub static GAME: diorama::Game = diorama::Game {{
-    maps: &{names:?},
+    overlays: &[{names}],
     player: diorama::{player:?},
 }};
 
@@ -76,7 +81,7 @@ pub mod {module} {{
 
     #[doc(hidden)]
     #[::diorama::overlay(map = {module:?})]
-    pub static HEADER: ::diorama::MapCode = ::diorama::MapCode {{ main: code::main.code() }};
+    pub static HEADER: ::diorama::Header = ::diorama::Header::World(::diorama::Contents {{ main: code::main.code(), exports: &[] }});
 "
     )?;
     for (module, kind, names) in [
