@@ -5,9 +5,15 @@ ENTRY(_start)
 MEMORY {
   core    : ORIGIN = 0x80000000,                        LENGTH = 700K
   /* In another 1 MiB bank than the colour buffers: the RDP keeps a row open in each. */
-  depth   : ORIGIN = ORIGIN(core) + LENGTH(core),       LENGTH = 150K
-  map     : ORIGIN = ORIGIN(depth) + LENGTH(depth),     LENGTH = 512K
-  statics : ORIGIN = ORIGIN(map) + LENGTH(map),         LENGTH = 384K
+  depth   : ORIGIN = ORIGIN(core) + LENGTH(core),       LENGTH = 152K
+  map     : ORIGIN = ORIGIN(depth) + LENGTH(depth),     LENGTH = 192K
+  /* A battle's overlays take the map's place. */
+  battle  : ORIGIN = ORIGIN(map),                       LENGTH = 128K
+  stage   : ORIGIN = ORIGIN(battle) + LENGTH(battle),   LENGTH = 64K
+  partner : ORIGIN = ORIGIN(map) + LENGTH(map),         LENGTH = 64K
+  /* Whole pages, for actors, effects and entities. */
+  pool    : ORIGIN = ORIGIN(partner) + LENGTH(partner), LENGTH = 256K
+  statics : ORIGIN = ORIGIN(pool) + LENGTH(pool),       LENGTH = 384K
   stack   : ORIGIN = 0x80000000 + 4M - 128K,            LENGTH = 128K
   colour  : ORIGIN = ORIGIN(stack) - 450K,              LENGTH = 450K
 }
@@ -17,17 +23,24 @@ __core_end = ORIGIN(core) + LENGTH(core);
 __depth_start = ORIGIN(depth);
 __map_start = ORIGIN(map);
 __map_end = ORIGIN(map) + LENGTH(map);
+__battle_start = ORIGIN(battle);
+__battle_end = ORIGIN(battle) + LENGTH(battle);
+__stage_start = ORIGIN(stage);
+__stage_end = ORIGIN(stage) + LENGTH(stage);
+__partner_start = ORIGIN(partner);
+__partner_end = ORIGIN(partner) + LENGTH(partner);
+__pool_start = ORIGIN(pool);
+__pool_end = ORIGIN(pool) + LENGTH(pool);
 __statics_end = ORIGIN(statics) + LENGTH(statics);
 __heap_end = ORIGIN(colour);
 __colour_start = ORIGIN(colour);
 __stack_start = ORIGIN(stack);
 
 SECTIONS {
-  /* Made for each link. It comes first so that its patterns claim their sections first. */
-  INCLUDE overlays.ld
-
   .text : {
-    KEEP(*(.vectors))
+    KEEP(*(.vectors.refill))
+    . = ORIGIN(core) + 0x180;
+    KEEP(*(.vectors.general))
     *(.text .text.*)
   } > core
   .rodata : { *(.rodata .rodata.*) } > core
@@ -55,10 +68,14 @@ SECTIONS {
     KEEP(*(.defmt.end .defmt.end.*))
   }
 
-  /DISCARD/ : { *(.pdr .reginfo .MIPS.* .mdebug.* .eh_frame .got) }
+  /* The build links the overlays itself. This is the address of each thing that they refer to. */
+  .imports 0x10000000 : { KEEP(*(.imports)) }
+
+  /DISCARD/ : { *(.overlay.* .pdr .reginfo .MIPS.* .mdebug.* .eh_frame .got) }
 }
 
 PROVIDE(_defmt_timestamp = __defmt_default_timestamp);
 PROVIDE(_defmt_panic = __defmt_default_panic);
 
+ASSERT(ORIGIN(pool) % 4K == 0, "the pool must start on a page")
 ASSERT(SIZEOF(.defmt) < 65534, "defmt numbers at most 65534 log strings")

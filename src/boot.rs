@@ -133,6 +133,7 @@ extern "C" fn start(entry_count: u32) -> ! {
     harness::init();
     // SAFETY: this runs once, before anything allocates.
     unsafe { heap::init() };
+    crate::overlay::paging::init();
     clock::init();
     video::init();
     interrupt::init();

@@ -3,7 +3,6 @@
 #![no_std]
 #![cfg_attr(target_arch = "mips64", feature(asm_experimental_arch))]
 
-#[cfg(target_arch = "mips64")]
 extern crate alloc;
 
 #[cfg(target_arch = "mips64")]
@@ -42,6 +41,7 @@ pub mod overlay;
 pub mod pads;
 #[cfg(target_arch = "mips64")]
 pub mod play;
+pub mod pool;
 #[cfg(target_arch = "mips64")]
 mod reset;
 #[cfg(target_arch = "mips64")]

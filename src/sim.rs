@@ -9,16 +9,19 @@ use std::boxed::Box;
 use std::error::Error;
 use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
-use std::{env, eprintln, fs};
+use std::vec::Vec;
+use std::{env, eprintln, fs, vec};
 
-use diorama_engine::{Destination, Engine, Game, LoadedMap, Map, MapCode, Pad};
+use diorama_engine::{Destination, Engine, Game, Header, Loaded, Map, Pad, Request};
 use diorama_formats::archive;
 use diorama_formats::layout::Layout;
-use diorama_formats::rom::Directory;
+use diorama_formats::rom::{self, Directory};
 use zerocopy::IntoBytes;
 
-/// Plays `game`, whose maps have the code of `overlays`.
-pub fn main(game: &'static Game, overlays: &[&'static MapCode]) -> ExitCode {
+use crate::pool::Pool;
+
+/// Plays `game`, whose `overlays` have these headers.
+pub fn main(game: &'static Game, overlays: &[&'static Header]) -> ExitCode {
     match play(game, overlays) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -28,26 +31,43 @@ pub fn main(game: &'static Game, overlays: &[&'static MapCode]) -> ExitCode {
     }
 }
 
-fn play(game: &'static Game, overlays: &[&'static MapCode]) -> Result<(), Box<dyn Error>> {
+fn play(game: &'static Game, overlays: &[&'static Header]) -> Result<(), Box<dyn Error>> {
     let mut arguments = env::args_os().skip(1);
     let mut file = || arguments.next().ok_or("run this with `diorama sim`");
     let (payload, report) = (fs::read(file()?)?, file()?);
     let directory = Directory::read(&payload)?;
     let mut engine = Engine::new(game, Destination::start_of(&directory));
     let (mut pads, mut log) = (io::stdin().lock(), io::stdout().lock());
-    let mut loaded = None;
+    let (mut assets, mut resident, mut pool) = (None, vec![None; overlays.len()], Pool::new(game));
     while !pads.fill_buf()?.is_empty() {
         let mut pad = [0; 4];
         pads.read_exact(&mut pad)?;
-        let requests = engine
-            .tick(Pad::from_bytes(pad), loaded.as_ref())
-            .map_err(Clone::clone)?;
+        let layout = match &assets {
+            Some((files, bytes)) => Some(Layout::read(rom::Map::split(files, Vec::as_slice(bytes))?.0)?),
+            None => None,
+        };
+        let header = &|overlay| resident[usize::from(overlay)];
+        let requests = engine.tick(Pad::from_bytes(pad), &Loaded { layout, header });
+        let requests = requests.map_err(Clone::clone)?;
         log.write_all(requests.log.as_bytes())?;
-        if let Some(Map(index)) = requests.load {
-            let files = &directory.maps[usize::from(index)];
-            let (layout, _) = files.split(archive::unpack(&payload, files.assets)?.leak())?;
-            let (code, layout) = (overlays[usize::from(index)], Layout::read(layout)?);
-            loaded = Some(LoadedMap { code, layout });
+        for &request in requests.loads {
+            match request {
+                Request::Foresee(_) => {}
+                Request::Assets(Map(index)) => {
+                    let files = directory.maps[usize::from(index)];
+                    assets = Some((files, archive::unpack(&payload, files.assets)?));
+                }
+                Request::Load(overlay) => {
+                    // A game without a pooled overlay needs no sizes, and its payload has none.
+                    let linked = directory.overlays.get(usize::from(overlay));
+                    pool.admit(overlay, linked.map_or(0, |linked| linked.file.len()))?;
+                    resident[usize::from(overlay)] = Some(overlays[usize::from(overlay)]);
+                }
+                Request::Unload(overlay) => {
+                    pool.release(overlay);
+                    resident[usize::from(overlay)] = None;
+                }
+            }
         }
     }
     Ok(fs::write(report, engine.report().as_bytes())?)

@@ -4,6 +4,7 @@ use core::fmt;
 
 use crate::boot::STACK_BOTTOM;
 use crate::exception::Context;
+use crate::overlay::paging;
 
 /// LLVM's tools trap with `break` or with this, `sigrie`, which the VR4300 does not have.
 const LLVM_TRAP: u32 = 0x0417_0001;
@@ -25,6 +26,9 @@ impl fmt::Display for Report<'_> {
             2 | 3 if (STACK_BOTTOM - GUARD..STACK_BOTTOM).contains(&address) => {
                 write!(f, "stack overflow")
             }
+            2 | 3 if paging::is_mapped(address) == Some(false) => {
+ write!(f, "use of {address:08x}, in an overlay that is gone")
+}
             2 | 4 if address == context.pc() => write!(f, "jump to bad address {address:08x}"),
             2 | 4 => write!(f, "read of bad address {address:08x}"),
             1 | 3 | 5 => write!(f, "write to bad address {address:08x}"),
@@ -37,12 +41,12 @@ impl fmt::Display for Report<'_> {
             15 => write!(f, "floating-point exception"),
             code => write!(f, "exception {code}"),
         }?;
-        write!(f, "\npc {:08x} cause {:08x}", context.pc(), context.cause)?;
+        write!(f, "\npc {:08x} cause {:08x}", paging::unmirrored(context.pc()), context.cause)?;
         let registers = REGISTERS.iter().zip(context.integer);
         let shown = registers.filter(|(name, _)| !matches!(**name, "r0" | "k0" | "k1"));
         for (index, (name, value)) in shown.enumerate() {
             let gap = if index % 3 == 0 { '\n' } else { ' ' };
-            write!(f, "{gap}{name} {:08x}", value as u32)?;
+            write!(f, "{gap}{name} {:08x}", paging::unmirrored(value as u32))?;
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use core::mem::{MaybeUninit, offset_of};
 
 use critical_section::CriticalSection;
 
+use crate::overlay::paging;
 use crate::{crash, interrupt};
 
 /// FCR31: round to nearest, flush denormal results to zero, every maskable trap off.
@@ -77,8 +78,9 @@ impl Context {
 }
 
 fn instruction_at(address: u32) -> Option<u32> {
-    let readable = matches!(address, 0x8000_0000..0x8040_0000) && address.is_multiple_of(4);
-    // SAFETY: an aligned word of RDRAM can always be read.
+    let in_rdram = matches!(paging::unmirrored(address), 0x8000_0000..0x8040_0000);
+    let readable = paging::is_mapped(address).unwrap_or(in_rdram) && address.is_multiple_of(4);
+    // SAFETY: an aligned word of RDRAM, or of a mapped page, can always be read.
     readable.then(|| unsafe { (address as *const u32).read_volatile() })
 }
 
@@ -91,14 +93,11 @@ extern "C" fn handle(context: &mut Context) {
     }
 }
 
-// The TLB refill vector is at 0x000 and the general one at 0x180.
+// The general vector. The one for refills of the TLB is the pool's.
 global_asm!(
-    ".pushsection .vectors, \"ax\"",
+    ".pushsection .vectors.general, \"ax\"",
     ".set push",
     ".set noreorder",
-    "j {enter}",
-    "nop",
-    ".org 0x180",
     "j {enter}",
     "nop",
     ".set pop",
@@ -108,7 +107,7 @@ global_asm!(
 
 /// Saves a [`Context`], calls [`handle`], and resumes from the context.
 #[unsafe(naked)]
-unsafe extern "C" fn enter() {
+pub(crate) unsafe extern "C" fn enter() {
     naked_asm!(
         ".set push",
         ".set noreorder",

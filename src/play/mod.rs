@@ -6,10 +6,9 @@ mod store;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::convert::Infallible;
-use core::ptr::{self, NonNull};
 
 use diorama_engine::draw::DrawList;
-use diorama_engine::{Destination, Engine, Game, LoadedMap, Map};
+use diorama_engine::{Destination, Engine, Game, Loaded, Pad, Request};
 use diorama_formats::rom::Directory;
 use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use zerocopy::IntoBytes;
@@ -17,8 +16,9 @@ use zerocopy::IntoBytes;
 use crate::graphics::{Assets, Graphics};
 use crate::harness::{self, Kind};
 use crate::load::{Damaged, Loader};
+use crate::overlay::Residents;
 use crate::video::{self, Standard};
-use crate::{cache, clock, crash, interrupt, log, pads};
+use crate::{clock, crash, interrupt, log, pads};
 use store::MapAssets;
 
 /// The most ticks that are caught up on. A game that is further behind cannot keep up even without
@@ -36,46 +36,34 @@ fn play(game: &'static Game) -> Result<Infallible, Damaged> {
     let directory = Directory::read(&directory)?;
     let mut loader = Loader::new();
     let sprites = store::load_sprites(&directory, &mut loader)?;
-    let mut assets = MapAssets::new(&directory);
     let mut session = Session {
         engine: Engine::new(game, Destination::start_of(&directory)),
         list: Box::default(),
         graphics: Graphics::new(),
+        loader,
+        overlays: Residents::new(game, directory.overlays),
+        assets: MapAssets::new(&directory),
+        has_map: false,
         sprites,
         played: 0,
         due: clock::ticks(),
         drawn_blank: None,
     };
-    let mut wanted = session.until_request(None, None);
     loop {
-        let overlay = directory.overlays[usize::from(wanted.0)];
-        let code = ptr::with_exposed_provenance_mut(overlay.address.get() as usize);
-        let code = NonNull::new(code).expect("overlays are in RDRAM");
-        // The last picture of the old map may still be reading its scenery.
-        session.graphics.wait_idle();
-        // SAFETY: the engine lets go of a map before it asks for another.
-        unsafe { loader.queue(overlay.file, code) };
-        assets.load(wanted, &mut loader);
-        while !session.engine.needs_map() {
-            session.tick(None, None);
-        }
-        loader.finish()?;
-        cache::forget_instructions(NonNull::slice_from_raw_parts(code, overlay.file.len()));
-        // If the load was late, the game has waited for it and has nothing to catch up on.
-        session.due = session.due.max(clock::ticks());
-        let (layout, scenery) = assets.parts();
-        // SAFETY: the build puts a `MapCode` first in every map's overlay.
-        let code = unsafe { code.cast().as_ref() };
-        let map = LoadedMap { code, layout };
-        wanted = session.until_request(Some(&map), Some(scenery));
+        session.tick()?;
     }
 }
 
-/// What lasts from map to map.
+/// All that a running game has.
 struct Session<'a> {
     engine: Box<Engine>,
     list: Box<DrawList>,
     graphics: Graphics,
+    loader: Loader,
+    overlays: Residents<'a>,
+    assets: MapAssets<'a>,
+    /// Whether the assets of the map that was last asked for are all there.
+    has_map: bool,
     sprites: Vec<&'a [u8]>,
     /// How many ticks the engine has had.
     played: u32,
@@ -86,17 +74,17 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    /// Ticks until the engine asks for a map.
-    fn until_request(&mut self, map: Option<&LoadedMap>, scenery: Option<&[u8]>) -> Map {
-        loop {
-            if let Some(wanted) = self.tick(map, scenery) {
-                return wanted;
+    /// Waits for the next tick, plays it, perhaps draws it, and loads in the time that is left.
+    fn tick(&mut self) -> Result<(), Damaged> {
+        if self.engine.needs_loads() {
+            let is_late = self.loader.work()?;
+            self.overlays.finish(&mut self.loader)?;
+            self.has_map = true;
+            if is_late {
+                // The game has waited, and has nothing to catch up on.
+                self.due = self.due.max(clock::ticks());
             }
         }
-    }
-
-    /// Waits for the next tick, plays it, and perhaps draws it.
-    fn tick(&mut self, map: Option<&LoadedMap>, scenery: Option<&[u8]>) -> Option<Map> {
         let step = harness::step(self.played);
         let pad = match step.pad {
             // A replay that nobody sees has no reason to wait.
@@ -109,31 +97,59 @@ impl Session<'_> {
                 replayed.or(held).unwrap_or_default()
             }
         };
-        let requests = self.engine.tick(pad, map);
-        let requests = requests.unwrap_or_else(|fault| crash::fault(format_args!("{fault}")));
-        for line in requests.log.lines() {
-            log::line(format_args!("{line}"));
-        }
-        let load = requests.load;
+        self.play(pad)?;
         self.played = self.played.wrapping_add(1);
         self.due += 1;
 
         if step.picture {
-            self.publish_picture(scenery);
-        } else if step.draw && load.is_none() {
+            self.publish_picture();
+        } else if step.draw && self.has_map {
             // A tick that asks for a map is black, and the load should not wait for that.
-            self.draw_if_in_time(scenery);
+            self.draw_if_in_time();
         }
         if step.last {
             self.graphics.wait_idle();
             harness::publish(Kind::Report, self.engine.report().as_bytes());
             harness::finish();
         }
-        load
+        while step.draw && clock::ticks() < self.due && self.loader.work()? {}
+        Ok(())
+    }
+
+    /// Gives the engine one tick, and does what it asks.
+    fn play(&mut self, pad: Pad) -> Result<(), Damaged> {
+        let loaded = Loaded {
+            layout: self.has_map.then(|| self.assets.parts().0),
+            // SAFETY: the build puts a `Header` first in every overlay. The engine keeps it only
+            // behind a handle, which it makes stale before it asks for the overlay to be unloaded.
+            header: &|overlay| Some(unsafe { self.overlays.header(overlay)?.cast().as_ref() }),
+        };
+        let requests = self.engine.tick(pad, &loaded);
+        let requests = requests.unwrap_or_else(|fault| crash::fault(format_args!("{fault}")));
+        for line in requests.log.lines() {
+            log::line(format_args!("{line}"));
+        }
+        for &request in requests.loads {
+            match request {
+                Request::Foresee(map) => self.assets.prefetch(map, &mut self.loader),
+                Request::Assets(map) => {
+                    // The last picture of the old map may still be reading its scenery.
+                    self.graphics.wait_idle();
+                    self.assets.load(map, &mut self.loader);
+                    self.has_map = false;
+                }
+                // SAFETY: the engine has had whatever shared its region unloaded.
+                Request::Load(overlay) => unsafe { self.overlays.load(overlay, &mut self.loader) }
+                    .unwrap_or_else(|full| crash::fault(format_args!("{full}"))),
+                // SAFETY: the engine has let go of it.
+                Request::Unload(overlay) => unsafe { self.overlays.unload(overlay, &mut self.loader) }?,
+            }
+        }
+        Ok(())
     }
 
     /// Draws once for each vertical blank, unless the next tick comes first.
-    fn draw_if_in_time(&mut self, scenery: Option<&[u8]>) {
+    fn draw_if_in_time(&mut self) {
         if clock::ticks() > self.due + MAX_LAG {
             self.due = clock::ticks() + 1;
         }
@@ -146,14 +162,14 @@ impl Session<'_> {
         if in_time {
             // PAL's blanks fall between ticks, so its pictures show the game one tick ago.
             let is_pal = video::standard() == Standard::Pal;
-            self.draw(if is_pal { clock::fraction() } else { 1.0 }, scenery);
+            self.draw(if is_pal { clock::fraction() } else { 1.0 });
         }
     }
 
     /// Draws this very tick, however long that takes, and hands the runner what is then shown.
-    fn publish_picture(&mut self, scenery: Option<&[u8]>) {
+    fn publish_picture(&mut self) {
         interrupt::wait_until(|| self.graphics.ready());
-        self.draw(1.0, scenery);
+        self.draw(1.0);
         self.graphics.wait_idle();
         let finished = video::blanks();
         interrupt::wait_until(|| video::blanks() > finished);
@@ -163,11 +179,11 @@ impl Session<'_> {
         self.due = clock::ticks() + 1;
     }
 
-    fn draw(&mut self, blend: f32, scenery: Option<&[u8]>) {
+    fn draw(&mut self, blend: f32) {
         self.drawn_blank = Some(video::blanks());
         self.engine.draw(blend, &mut self.list);
         let assets = Assets {
-            scenery,
+            scenery: self.has_map.then(|| self.assets.parts().1),
             sprites: &self.sprites,
         };
         if let Err(error) = self.graphics.draw(&self.list, assets) {

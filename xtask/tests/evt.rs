@@ -151,7 +151,7 @@ fn the_console_gives_the_same_traces_and_places_a_fault() -> Result<()> {
     let cases: Vec<_> = all.map(|file| Case::read(file)).collect::<Result<_>>()?;
 
     let manifest = console_program(&folder, &cases)?;
-    let program = console::link(&console::compile(&manifest, Profile::Release)?, &[])?;
+    let program = console::link(&console::compile(&manifest, Profile::Release)?)?;
     let rom = folder.join("cases.z64");
     console::pack(&program, "Cases", &[])?.write(&rom)?;
     let launch = Launch::new(&rom, rom.with_extension("elf"));

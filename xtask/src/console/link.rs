@@ -1,9 +1,10 @@
 //! The final link, and the memory images that come of it.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::fs;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use diorama_formats::overlay::{Kind, PAGE, POOL_PAGES};
 use object::read::elf::ElfFile32;
 use object::{BigEndian, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
@@ -13,8 +14,6 @@ use crate::engine_root;
 
 type Elf<'a> = ElfFile32<'a, BigEndian>;
 
-const OVERLAY: &str = ".overlay.";
-
 /// A linked console program.
 pub struct Program {
     /// For tools: symbols, lines and the `defmt` table. Its code is as it was before mending.
@@ -23,8 +22,10 @@ pub struct Program {
     pub entry: u32,
     /// What is always in memory.
     pub core: Image,
-    /// The overlays, in the order in which they were named.
+    /// The overlays, in order of kind and name.
     pub overlays: Vec<Image>,
+    /// For each [`Kind`], where its region or the pool is in RDRAM.
+    pub regions: [u32; Kind::ALL.len()],
     /// The names and line tables of its scripts, which stay in the cartridge.
     pub sources: Vec<u8>,
     /// How much of the console it takes.
@@ -33,6 +34,8 @@ pub struct Program {
 
 /// Bytes that run at an address.
 pub struct Image {
+    /// The overlay's kind. The core has none.
+    pub kind: Option<Kind>,
     /// The overlay's name, or "core".
     pub name: String,
     /// Where the first byte belongs.
@@ -57,31 +60,27 @@ pub struct Memory {
     pub core: Usage,
     /// Zeroed statics.
     pub statics: Usage,
-    /// The largest map overlay.
-    pub map: Usage,
+    /// For each [`Kind`], its largest overlay, and its region or the pool.
+    pub overlays: [Usage; Kind::ALL.len()],
     /// Bytes left for the heap.
     pub heap: u32,
 }
 
 impl fmt::Display for Memory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, Usage { used, budget }) in [
-            ("code and data", self.core),
-            ("statics", self.statics),
-            ("map overlay", self.map),
-        ] {
+        let resident = [("code and data", self.core), ("statics", self.statics)].map(|(name, usage)| (name.to_owned(), usage));
+        let overlays = Kind::ALL.map(|kind| (format!("largest {}", kind.word()), self.overlays[kind as usize]));
+        for (name, Usage { used, budget }) in resident.into_iter().chain(overlays).filter(|(_, usage)| usage.used != 0) {
             let (used, budget) = (used.div_ceil(1024), budget / 1024);
-            writeln!(f, "{name:>13} {used:>5} KiB of {budget}")?;
+            writeln!(f, "{name:>15} {used:>5} KiB of {budget}")?;
         }
-        write!(f, "{:>13} {:>5} KiB", "heap", self.heap / 1024)
+        write!(f, "{:>15} {:>5} KiB", "heap", self.heap / 1024)
     }
 }
 
-/// Links `object`, and mends the multiplies that early consoles get wrong.
-///
-/// The overlay `NAME` is made of the section `.overlay.NAME.header`, then all `.overlay.NAME.*`.
-pub fn link(object: &[u8], overlays: &[String]) -> Result<Program> {
-    let bytes = run_linker(object, overlays)?;
+/// Links the core of `object`, and mends the multiplies that early consoles get wrong.
+pub fn link(object: &[u8]) -> Result<Program> {
+    let bytes = run_linker(object)?;
     let elf = Elf::parse(bytes.as_slice())?;
     let symbol = |name: &str| match elf.symbol_by_name(name) {
         Some(symbol) => Ok(symbol.address() as u32),
@@ -90,17 +89,16 @@ pub fn link(object: &[u8], overlays: &[String]) -> Result<Program> {
 
     let core_start = symbol("__core_start")?;
     let core_budget = symbol("__core_end")? - core_start;
-    let core = image(&elf, "core", core_start, core_budget, |section| {
-        !overlays.iter().any(|name| is_overlay(section, name))
-    })?;
-    let map_start = symbol("__map_start")?;
-    let map_budget = symbol("__map_end")? - map_start;
-    let overlays = overlays.iter().map(|name| {
-        image(&elf, name, map_start, map_budget, |section| {
-            is_overlay(section, name)
-        })
-    });
-    let overlays = overlays.collect::<Result<Vec<_>>>()?;
+    let core = core_image(&elf, core_start, core_budget)?;
+    let (mut regions, mut overlays) = ([0; _], [Usage { used: 0, budget: 0 }; _]);
+    for kind in Kind::ALL {
+        let region = if kind.is_pooled() { "pool" } else { kind.word() };
+        let start = symbol(&format!("__{region}_start"))?;
+        regions[kind as usize] = start;
+        overlays[kind as usize].budget = symbol(&format!("__{region}_end"))? - start;
+    }
+    let pool = overlays[Kind::Actor as usize].budget as usize;
+    ensure!(pool == POOL_PAGES * PAGE, "the linker script's pool is not {POOL_PAGES} pages");
 
     let (statics_start, statics_end) = (symbol("__bss_start")?, symbol("__bss_end")?);
     let size = |image: &Image| image.bytes.len() as u32;
@@ -113,10 +111,7 @@ pub fn link(object: &[u8], overlays: &[String]) -> Result<Program> {
             used: statics_end - statics_start,
             budget: symbol("__statics_end")? - statics_start,
         },
-        map: Usage {
-            used: overlays.iter().map(size).max().unwrap_or(0),
-            budget: map_budget,
-        },
+        overlays,
         heap: symbol("__heap_end")? - statics_end,
     };
     Ok(Program {
@@ -128,19 +123,15 @@ pub fn link(object: &[u8], overlays: &[String]) -> Result<Program> {
             .to_vec(),
         elf: bytes,
         core,
-        overlays,
+        overlays: Vec::new(),
+        regions,
         memory,
     })
 }
 
-fn is_overlay(section: &str, name: &str) -> bool {
-    section.strip_prefix(OVERLAY) == Some(name)
-}
-
-fn run_linker(object: &[u8], overlays: &[String]) -> Result<Vec<u8>> {
+fn run_linker(object: &[u8]) -> Result<Vec<u8>> {
     let folder = tempfile::tempdir().context("cannot make a folder to link in")?;
     fs::write(folder.path().join("program.o"), object)?;
-    fs::write(folder.path().join("overlays.ld"), overlay_script(overlays)?)?;
     let mut linker = toolchain::linker()?;
     linker
         .current_dir(&folder)
@@ -155,7 +146,7 @@ fn run_linker(object: &[u8], overlays: &[String]) -> Result<Vec<u8>> {
     crate::process::output_of(&mut linker).map_err(|complaint| {
         let help = if complaint.to_string().contains("will not fit in region") {
             "\nhelp: the console's memory is budgeted: move constant data into assets, large \
-             statics to the heap, and code into a map; split a map that is too large"
+             statics to the heap, and code into overlays"
         } else {
             ""
         };
@@ -164,41 +155,15 @@ fn run_linker(object: &[u8], overlays: &[String]) -> Result<Vec<u8>> {
     Ok(fs::read(folder.path().join("program.elf"))?)
 }
 
-fn overlay_script(overlays: &[String]) -> Result<String> {
-    let mut script = String::new();
-    for name in overlays {
-        ensure!(
-            name.chars().all(|c| c.is_alphanumeric() || c == '_'),
-            "{name:?} cannot name an overlay\nhelp: use letters, digits and underscores"
-        );
-        let section = format!("{OVERLAY}{name}");
-        writeln!(
-            script,
-            r#"  "{section}" {{ KEEP(*("{section}.header")) *("{section}.*") }}"#
-        )?;
-    }
-    if !overlays.is_empty() {
-        // The load addresses mean nothing, since the ROM is laid out later, but must not collide.
-        script = format!("OVERLAY : NOCROSSREFS AT(0x10000000) {{\n{script}}} > map\n");
-    }
-    Ok(script)
-}
-
-/// The sections that `includes` accepts, laid out from `address` and mended.
-fn image(
-    elf: &Elf<'_>,
-    name: &str,
-    address: u32,
-    budget: u32,
-    includes: impl Fn(&str) -> bool,
-) -> Result<Image> {
+/// The sections that the console loads, laid out from `address` and mended.
+fn core_image(elf: &Elf<'_>, address: u32, budget: u32) -> Result<Image> {
     use SectionKind::{Data, ReadOnlyData, ReadOnlyString, Text};
 
     let mut bytes = Vec::new();
     let mut sections = Vec::new();
     for section in elf.sections() {
         let loaded = matches!(section.kind(), Text | Data | ReadOnlyData | ReadOnlyString);
-        if !loaded || !includes(section.name()?) {
+        if !loaded || section.name()? == ".imports" {
             continue;
         }
         let start = (section.address() as u32).wrapping_sub(address);
@@ -227,15 +192,16 @@ fn image(
         })
         .collect();
     let mut image = Image {
-        name: name.to_owned(),
+        kind: None,
+        name: "core".to_owned(),
         address,
         bytes,
     };
     multiply::mend(&mut image, &functions)?;
     ensure!(
         image.bytes.len() <= budget as usize,
-        "`{name}` takes {} bytes, and its region of memory has {budget}\n\
-         help: move constant data into assets, or split the map in two",
+        "the core takes {} bytes, and its region of memory has {budget}\n\
+         help: move constant data into assets, or code into overlays",
         image.bytes.len()
     );
     Ok(image)

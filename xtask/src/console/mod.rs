@@ -12,12 +12,13 @@ use std::path::Path;
 use anyhow::Result;
 pub use cargo::{Profile, clippy, compile};
 pub use link::{Image, Memory, Program, Usage, link};
+pub(crate) use multiply::{Function, mend};
 pub use rom::{Rom, attach, check_rom_size, check_title, pack};
 
 /// Every step, for a program that has no overlays.
 pub fn build(manifest: &Path, profile: Profile, payload: &[u8]) -> Result<Rom> {
     pack(
-        &link(&compile(manifest, profile)?, &[])?,
+        &link(&compile(manifest, profile)?)?,
         "Diorama",
         payload,
     )

@@ -1,90 +1,117 @@
-//! Which sections of a relocatable object refer to which.
+//! The sections of a relocatable object, and which refer to which.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use object::read::elf::ElfFile32;
-use object::{
-    BigEndian, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind,
-};
+use diorama_formats::overlay::Kind;
+use object::read::elf::{ElfFile32, Rela, SectionHeader, Sym};
+use object::{BigEndian, SymbolIndex, elf};
 
 pub type Elf<'a> = ElfFile32<'a, BigEndian>;
 
-/// What `#[overlay(map = ..)]` puts before the name of its header's section.
-const MAP_HEADER: &str = ".overlay.map.";
+/// What `#[overlay(KIND = "NAME")]` puts before `KIND.NAME` in the name of its header's section.
+const HEADER: &str = ".overlay.";
 
-pub struct Graph {
+pub struct Graph<'a> {
     /// By their index in the object.
-    pub sections: Vec<Section>,
-    /// In order of name.
+    pub sections: Vec<Section<'a>>,
+    /// In order of kind and name.
     pub overlays: Vec<Overlay>,
 }
 
 #[derive(Clone, Default)]
-pub struct Section {
-    /// The path of the Rust item in it. Literals and jump tables have none.
-    pub item: Option<String>,
-    pub size: u64,
+pub struct Section<'a> {
+    /// The mangled name of the Rust item in it. Literals and jump tables have none.
+    pub symbol: Option<&'a str>,
+    pub bytes: &'a [u8],
+    pub size: u32,
+    pub alignment: u32,
     pub content: Content,
     /// Whether assembly or the linker script may use it, which no relocation would show.
     pub pinned: bool,
-    pub refers_to: Vec<usize>,
+    pub references: Vec<Reference>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Content {
     Code,
     Constant,
+    /// Literals that LLVM has pooled, whoever uses them: each of this size, or ending in a zero.
+    Literals(Option<u32>),
     Writable,
     /// Not in the console's memory: debug information, or the linker's own tables.
     #[default]
     Unloaded,
 }
 
+/// A relocation.
+#[derive(Clone, Copy, Default)]
+pub struct Reference {
+    pub at: u32,
+    pub kind: u32,
+    pub symbol: u32,
+    pub addend: i32,
+    /// The symbol's section, or zero if it has none.
+    pub section: usize,
+    /// How far into that section it leads.
+    pub offset: u32,
+}
+
 pub struct Overlay {
+    pub kind: Kind,
     pub name: String,
     pub header: usize,
     /// The header's module, all of which is private to the overlay.
     pub module: String,
 }
 
-impl Graph {
-    pub fn read(object: &[u8]) -> Result<Self> {
+impl<'a> Graph<'a> {
+    pub fn read(object: &'a [u8]) -> Result<Self> {
         let elf = Elf::parse(object).context("the compiled game is not a MIPS object")?;
-        let mut sections = vec![Section::default(); elf.elf_section_table().len()];
-        for section in elf.sections() {
-            sections[section.index().0] = Section::read(&elf, &section)?;
-        }
+        let (headers, symbols) = (elf.elf_section_table(), elf.elf_symbol_table());
+        let name = |header| Ok::<_, anyhow::Error>(str::from_utf8(headers.section_name(BigEndian, header)?)?);
+        let sections = headers.iter().map(|header| Section::read(object, header, name(header)?));
+        let mut sections = sections.collect::<Result<Vec<_>>>()?;
 
         let mut overlays = BTreeMap::new();
-        for symbol in elf.symbols() {
-            let Some(index) = symbol.section_index() else {
+        // The section and the offset of each symbol.
+        let mut places = Vec::with_capacity(symbols.len());
+        for (index, symbol) in symbols.iter().enumerate() {
+            let within = symbols.symbol_section(BigEndian, symbol, SymbolIndex(index))?;
+            places.push((within.map_or(0, |within| within.0), symbol.st_value(BigEndian)));
+            let Some(within) = within else { continue };
+            let section = &mut sections[within.0];
+            let mangled = str::from_utf8(symbols.symbol_name(BigEndian, symbol)?)?;
+            if !mangled.starts_with("_R") && !mangled.starts_with("_ZN") {
+                section.pinned |= symbol.st_bind() != elf::STB_LOCAL && !is_anonymous(mangled);
                 continue;
-            };
-            let section = &mut sections[index.0];
-            let Ok(path) = rustc_demangle::try_demangle(symbol.name()?) else {
-                section.pinned |= symbol.is_global() && symbol.kind() != SymbolKind::Section;
-                continue;
-            };
-            let path = section.item.insert(format!("{path:#}"));
-            let Some(name) = elf
-                .section_by_index(index)?
-                .name()?
-                .strip_prefix(MAP_HEADER)
-            else {
-                continue;
-            };
-            let (module, _) = path.rsplit_once("::").unwrap_or_default();
-            let overlay = Overlay {
-                name: name.to_owned(),
-                header: index.0,
-                module: module.to_owned(),
-            };
-            if let Some(other) = overlays.insert(name, overlay) {
-                bail!(
-                    "`{}` and `{module}` both declare the overlay `{name}`\nhelp: rename one",
-                    other.module
-                );
+            }
+            section.symbol = Some(mangled);
+            if let Some(declared) = name(headers.section(within)?)?.strip_prefix(HEADER) {
+                let overlay = Overlay::new(declared, within.0, &section.item())?;
+                let module = overlay.module.clone();
+                if let Some(other) = overlays.insert((overlay.kind, declared), overlay) {
+                    bail!("`{}` and `{module}` both declare {other}\nhelp: rename one", other.module);
+                }
+            }
+        }
+
+        for header in headers.iter() {
+            let Some((relocations, _)) = header.rela(BigEndian, object)? else { continue };
+            let section = &mut sections[header.sh_info(BigEndian) as usize];
+            if section.content != Content::Unloaded {
+                section.references.extend(relocations.iter().map(|relocation| {
+                    let (symbol, addend) = (relocation.r_sym(BigEndian), relocation.r_addend(BigEndian));
+                    let (section, offset) = places[symbol as usize];
+                    Reference {
+                        at: relocation.r_offset(BigEndian),
+                        kind: relocation.r_type(BigEndian),
+                        symbol,
+                        addend,
+                        section,
+                        offset: offset.wrapping_add_signed(addend),
+                    }
+                }));
             }
         }
         let overlays = overlays.into_values().collect();
@@ -92,30 +119,69 @@ impl Graph {
     }
 }
 
-impl Section {
-    fn read<'a>(elf: &Elf<'a>, section: &impl ObjectSection<'a>) -> Result<Self> {
-        let name = section.name()?;
-        let content = match section.kind() {
-            // The linker script keeps the log's strings and the scripts' lines out of memory.
-            _ if name.starts_with(".defmt") || name == ".sources" => return Ok(Self::default()),
-            SectionKind::Text => Content::Code,
-            SectionKind::ReadOnlyData | SectionKind::ReadOnlyString => Content::Constant,
-            SectionKind::Data | SectionKind::UninitializedData => Content::Writable,
-            _ => return Ok(Self::default()),
-        };
-        let mut refers_to = Vec::new();
-        for (_, relocation) in section.relocations() {
-            if let RelocationTarget::Symbol(symbol) = relocation.target() {
-                let target = elf.symbol_by_index(symbol)?.section_index();
-                refers_to.extend(target.map(|index| index.0));
-            }
+/// A constant without a name that one unit of code generation lends to another.
+fn is_anonymous(symbol: &str) -> bool {
+    symbol.starts_with("anon.") || symbol.starts_with("alloc_")
+}
+
+impl<'a> Section<'a> {
+    fn read(object: &'a [u8], header: &elf::SectionHeader32<BigEndian>, name: &str) -> Result<Self> {
+        let has = |flag| header.sh_flags(BigEndian) & flag != 0;
+        let is_loaded = matches!(header.sh_type(BigEndian), elf::SHT_PROGBITS | elf::SHT_NOBITS) && has(elf::SHF_ALLOC);
+        // The linker script keeps the log's strings and the scripts' lines out of memory.
+        if !is_loaded || name.starts_with(".defmt") || name == ".sources" {
+            return Ok(Self::default());
         }
+        let content = if has(elf::SHF_EXECINSTR) {
+            Content::Code
+        } else if has(elf::SHF_WRITE) {
+            Content::Writable
+        } else if has(elf::SHF_MERGE) {
+            Content::Literals((!has(elf::SHF_STRINGS)).then(|| header.sh_entsize(BigEndian)))
+        } else {
+            Content::Constant
+        };
         Ok(Self {
-            item: None,
-            size: section.size(),
+            bytes: header.data(BigEndian, object)?,
+            size: header.sh_size(BigEndian),
+            alignment: header.sh_addralign(BigEndian).max(1),
             content,
-            pinned: name == ".vectors",
-            refers_to,
+            pinned: name.starts_with(".vectors"),
+            ..Self::default()
         })
+    }
+
+    /// The path of its Rust item, or nothing.
+    pub fn item(&self) -> String {
+        format!("{:#}", rustc_demangle::demangle(self.symbol.unwrap_or_default()))
+    }
+}
+
+impl std::fmt::Display for Section<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.symbol {
+            Some(_) => write!(f, "`{}` ({} bytes)", self.item(), self.size),
+            None => write!(f, "an item without a name ({} bytes)", self.size),
+        }
+    }
+}
+
+impl Overlay {
+    fn new(declared: &str, header: usize, item: &str) -> Result<Self> {
+        let (word, name) = declared.split_once('.').unwrap_or((declared, ""));
+        let kind = Kind::ALL.into_iter().find(|kind| kind.word() == word);
+        let kinds = Kind::ALL.map(Kind::word).join(", ");
+        Ok(Self {
+            kind: kind.with_context(|| format!("`{item}` is the header of a `{word}`\nhelp: the kinds of overlay are {kinds}"))?,
+            name: name.to_owned(),
+            header,
+            module: item.rsplit_once("::").unwrap_or_default().0.to_owned(),
+        })
+    }
+}
+
+impl std::fmt::Display for Overlay {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the {} `{}`", self.kind.word(), self.name)
     }
 }

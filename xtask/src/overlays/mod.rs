@@ -2,39 +2,51 @@
 //!
 //! Rust cannot be told where to put all that a map needs: its generics, closures, strings and jump
 //! tables. So the game is first linked to one object with a section for each item. An overlay is
-//! then whatever only its header leads to, and those sections are renamed for the final link.
+//! then whatever its header leads to. The usual linker makes the core, and the overlays are linked
+//! here, since it cannot give each a copy of what they share.
 
 mod graph;
+mod imports;
+mod layout;
 mod placement;
-mod rename;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use diorama_formats::overlay::{PAGE, POOL_ADDRESSES, POOL_START};
 
 use crate::console::{self, Program};
 use graph::Graph;
-use placement::Place;
+use imports::Imports;
+use layout::Layout;
 
 /// Links the output of [`console::compile`], with an overlay for each `#[overlay]` header in it.
-pub fn link(object: &[u8]) -> Result<Program> {
+///
+/// `library` is the name of the crate that has the game's shared code.
+pub fn link(object: &[u8], library: &str) -> Result<Program> {
     let graph = Graph::read(object)?;
-    let places = placement::place(&graph)?;
-    let renames = places.iter().enumerate().filter_map(|(section, place)| {
-        let Some(Place::Overlay(overlay)) = *place else {
-            return None;
-        };
-        let overlay = &graph.overlays[overlay];
-        let part = if section == overlay.header {
-            "header"
-        } else {
-            "body"
-        };
-        Some((section, format!(".overlay.{}.{part}", overlay.name)))
-    });
-    let carved = rename::sections(object, renames)?;
-    let names: Vec<_> = graph
-        .overlays
-        .into_iter()
-        .map(|overlay| overlay.name)
-        .collect();
-    console::link(&carved, &names)
+    let mut imports = Imports::default();
+    let parts = placement::place(&graph, library)?;
+    let layouts = graph.overlays.iter().zip(parts);
+    let layouts = Vec::from_iter(layouts.map(|(overlay, parts)| Layout::new(&graph, overlay, parts, &mut imports)));
+    let mut program = console::link(&imports.added_to(object)?)?;
+    let core = imports.resolve(&program.elf)?;
+
+    let mut pages = 0;
+    for (overlay, layout) in graph.overlays.iter().zip(layouts) {
+        let usage = &mut program.memory.overlays[overlay.kind as usize];
+        let region = program.regions[overlay.kind as usize];
+        let address = if overlay.kind.is_pooled() { POOL_START + (pages * PAGE) as u32 } else { region };
+        let image = layout.link(address, usage.budget, &core)?;
+        usage.used = usage.used.max(image.bytes.len() as u32);
+        if overlay.kind.is_pooled() {
+            pages += image.bytes.len().div_ceil(PAGE);
+        }
+        ensure!(
+            pages <= POOL_ADDRESSES,
+            "the actors, effects and entities pass {} MiB in all at {overlay}\n\
+             help: move their constant data into assets",
+            (POOL_ADDRESSES * PAGE) >> 20
+        );
+        program.overlays.push(image);
+    }
+    Ok(program)
 }

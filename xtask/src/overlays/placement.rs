@@ -1,231 +1,226 @@
-//! Decides what goes in each overlay, and refuses what would be unsafe or wasteful.
+//! Decides what goes in each overlay, and refuses what would be unsafe.
 //!
-//! A section goes in an overlay if nothing else leads to it, and otherwise in the core. So an
-//! overlay refers only to itself and the core, and the core only to itself. The script machine's
-//! handles rely on that.
+//! The core is all that the kernel leads to. An overlay is all else that its header leads to, so it
+//! refers only to itself and the core, and the core only to itself. The script machine's handles rely
+//! on that. What several overlays share is copied into each, so that the core does not grow with the
+//! game, unless it is the engine's or very many use it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 
 use super::graph::{Content, Graph, Section};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    Core,
-    Overlay(usize),
-}
+/// Past this many users, one copy in the core takes less memory than those that are likely resident.
+const MAX_COPIES: usize = 32;
 
-/// The place of each section, or `None` for one that nothing leads to.
-pub fn place(graph: &Graph) -> Result<Vec<Option<Place>>> {
-    let modules = graph.overlays.iter().enumerate();
-    let modules = modules
-        .map(|(index, overlay)| (overlay.module.as_str(), index))
-        .collect();
-    let mut walk = Walk {
-        graph,
-        owners: graph
-            .sections
-            .iter()
-            .map(|section| owner(section, &modules))
-            .collect(),
-        places: vec![None; graph.sections.len()],
-    };
-    for (index, section) in graph.sections.iter().enumerate() {
-        if section.pinned {
-            walk.from(index, Place::Core)?;
-        }
-    }
+/// The sections of each overlay, its header first. `library` is the crate of the game's shared code.
+pub fn place(graph: &Graph<'_>, library: &str) -> Result<Vec<Vec<usize>>> {
+    let mut walk = Walk::new(graph, library);
+    let sections = || graph.sections.iter().enumerate();
+    walk.add_to_core(sections().filter(|(_, section)| section.pinned).map(|(index, _)| index))?;
+
+    let mut users = vec![0; graph.sections.len()];
+    let mut parts = Vec::new();
     for (index, overlay) in graph.overlays.iter().enumerate() {
-        walk.from(overlay.header, Place::Overlay(index))?;
+        let reached = walk.from(overlay.header, Some(index))?;
+        reached.iter().for_each(|&section| users[section] += 1);
+        parts.push(reached);
     }
-    Ok(walk.places)
-}
-
-/// The overlay to which `section` is private: that of the innermost module around its item.
-fn owner(section: &Section, modules: &HashMap<&str, usize>) -> Option<usize> {
-    // LLVM merges equal constants under the name of any one, so plain data is nobody's.
-    if section.content == Content::Constant && section.refers_to.is_empty() {
-        return None;
-    }
-    let path = section.item.as_deref()?.trim_start_matches('<');
-    let mut around = path.rmatch_indices("::").map(|(end, _)| &path[..end]);
-    around.find_map(|module| modules.get(module).copied())
+    let is_resident = |&(index, section): &(usize, &Section<'_>)| match users[index] {
+        0 => false,
+        1 => section.content == Content::Writable,
+        2..=MAX_COPIES => section.content == Content::Writable || section.symbol.is_some() && !walk.is_games(section),
+        _ => section.symbol.is_some(),
+    };
+    let shared = Vec::from_iter(sections().filter(is_resident).map(|(index, _)| index));
+    walk.add_to_core(shared)?;
+    parts.iter_mut().for_each(|parts| parts.retain(|&section| !walk.in_core[section]));
+    Ok(parts)
 }
 
 struct Walk<'a> {
-    graph: &'a Graph,
-    owners: Vec<Option<usize>>,
-    places: Vec<Option<Place>>,
+    graph: &'a Graph<'a>,
+    /// The overlay to which each module is private.
+    modules: HashMap<&'a str, usize>,
+    /// The library, and those that have overlays.
+    crates: HashSet<&'a str>,
+    /// The overlay to which each section is private, once that has been worked out.
+    owners: Vec<Option<Option<usize>>>,
+    in_core: Vec<bool>,
+    /// The root of the last walk to pass each section.
+    passed: Vec<Option<usize>>,
 }
 
-/// A section that has been reached.
-#[derive(Clone, Copy)]
-struct Step {
-    section: usize,
-    /// The place of what refers to it.
-    place: Place,
-    /// The nearest section before it that has a name.
-    referrer: usize,
-}
+impl<'a> Walk<'a> {
+    fn new(graph: &'a Graph<'a>, library: &'a str) -> Self {
+        let modules = || graph.overlays.iter().map(|overlay| overlay.module.as_str());
+        let crates = modules().filter_map(|module| module.split("::").next());
+        Self {
+            graph,
+            modules: modules().zip(0..).collect(),
+            crates: crates.chain([library]).collect(),
+            owners: vec![None; graph.sections.len()],
+            in_core: vec![false; graph.sections.len()],
+            passed: vec![None; graph.sections.len()],
+        }
+    }
 
-impl Walk<'_> {
-    /// Places all that `root` leads to. A section is passed at most twice in all: once into an
-    /// overlay, and once more if it turns out to be shared.
-    fn from(&mut self, root: usize, origin: Place) -> Result<()> {
-        let mut steps = vec![Step {
-            section: root,
-            place: origin,
-            referrer: root,
-        }];
-        while let Some(step) = steps.pop() {
-            let section = &self.graph.sections[step.section];
-            let before = self.places[step.section];
-            if section.content == Content::Unloaded
-                || before == Some(Place::Core)
-                || before == Some(step.place)
-            {
-                continue;
-            }
-            let stays = before.is_none() && section.content != Content::Writable;
-            let place = if stays { step.place } else { Place::Core };
-            if let Some(owner) = self.owners[step.section]
-                && place != Place::Overlay(owner)
-            {
-                bail!(self.trespass(step, origin, owner));
-            }
-            self.places[step.section] = Some(place);
-            let referrer = if section.item.is_some() {
-                step.section
-            } else {
-                step.referrer
-            };
-            steps.extend(section.refers_to.iter().map(|&section| Step {
-                section,
-                place,
-                referrer,
-            }));
+    fn add_to_core(&mut self, roots: impl IntoIterator<Item = usize>) -> Result<()> {
+        for root in roots {
+            self.from(root, None)?.into_iter().for_each(|section| self.in_core[section] = true);
         }
         Ok(())
     }
 
-    /// Why `step`, on a walk from `origin`, cannot be taken into what is private to `owner`.
-    fn trespass(&self, step: Step, origin: Place, owner: usize) -> String {
-        let map = &self.graph.overlays[owner].name;
-        let (target, referrer) = (self.describe(step.section), self.describe(step.referrer));
-        if self.graph.sections[step.section].content == Content::Writable {
-            return format!(
-                "the map `{map}` has a writable static, {target}, used by {referrer}\n\
-                 help: an overlay is loaded afresh on each visit; keep state in a script's \
-                 locals or a native's state"
-            );
-        }
-        let outsider = match origin {
-            Place::Overlay(other) if other != owner => {
-                format!("the map `{}`", self.graph.overlays[other].name)
+    /// All that `root` leads to that is not in the core yet, for the overlay `user` or for the core.
+    fn from(&mut self, root: usize, user: Option<usize>) -> Result<Vec<usize>> {
+        let mut reached = Vec::new();
+        // Each section, and the nearest before it that has a name.
+        let mut steps = vec![(root, root)];
+        while let Some((index, referrer)) = steps.pop() {
+            let section = &self.graph.sections[index];
+            if matches!(section.content, Content::Unloaded | Content::Literals(_))
+                || self.passed[index].replace(root) == Some(root)
+            {
+                continue;
             }
-            _ => "the core".to_owned(),
-        };
-        format!(
-            "{outsider} reaches into the map `{map}`, which may not be loaded: \
-             {referrer} refers to {target}\n\
-             help: move what they share out of the map's module"
-        )
+            self.check(index, referrer, user)?;
+            if !self.in_core[index] {
+                reached.push(index);
+                let referrer = if section.symbol.is_some() { index } else { referrer };
+                steps.extend(section.references.iter().map(|reference| (reference.section, referrer)));
+            }
+        }
+        Ok(reached)
     }
 
-    fn describe(&self, section: usize) -> String {
-        match &self.graph.sections[section] {
-            Section {
-                item: Some(item),
-                size,
-                ..
-            } => format!("`{item}` ({size} bytes)"),
-            Section { size, .. } => format!("an exported item ({size} bytes)"),
+    /// Fails unless the overlay `user`, or the core, may refer to the section `index`.
+    fn check(&mut self, index: usize, referrer: usize, user: Option<usize>) -> Result<()> {
+        let Graph { sections, overlays } = self.graph;
+        let (target, referrer, owner) = (&sections[index], &sections[referrer], self.owner(index));
+        if target.content == Content::Writable
+            && let Some(overlay) = owner.or(user)
+            && self.is_games(target)
+        {
+            bail!(
+                "{} uses a writable static, {target}, in {referrer}\n\
+                 help: a static could keep hold of an overlay that has gone, and is not part of the \
+                 game's state; use a variable, a script's locals or a native's state",
+                overlays[overlay]
+            );
         }
+        if let Some(owner) = owner.filter(|&owner| Some(owner) != user) {
+            bail!(
+                "{} reaches into {}, which may not be loaded: {referrer} refers to {target}\n\
+                 help: move what they share out of that overlay's file, or export it as a `pub script`",
+                user.map_or("the core".to_owned(), |user| overlays[user].to_string()),
+                overlays[owner]
+            );
+        }
+        Ok(())
+    }
+
+    /// The overlay of the innermost module around the item of the section `index`.
+    fn owner(&mut self, index: usize) -> Option<usize> {
+        let section = &self.graph.sections[index];
+        // LLVM merges equal constants under the name of any one, so plain data is nobody's.
+        if section.symbol.is_none() || section.content == Content::Constant && section.references.is_empty() {
+            return None;
+        }
+        *self.owners[index].get_or_insert_with(|| {
+            let item = section.item();
+            let path = item.trim_start_matches('<');
+            let mut around = path.rmatch_indices("::").map(|(end, _)| &path[..end]);
+            around.find_map(|module| self.modules.get(module).copied())
+        })
+    }
+
+    /// Whether one of the game's crates defines the section's item, or made this copy of a generic one.
+    fn is_games(&self, section: &Section<'_>) -> bool {
+        // A mangled name has each crate as `Cs`, a hash, `_`, and the length of the name that follows.
+        let mut crates = section.symbol.unwrap_or_default().split("Cs").skip(1).filter_map(|rest| {
+            let (_, rest) = rest.split_once('_')?;
+            let name = rest.trim_start_matches(|character: char| character.is_ascii_digit());
+            name.get(..rest[..rest.len() - name.len()].parse().ok()?)
+        });
+        crates.any(|name| self.crates.contains(name))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::graph::Overlay;
+    use diorama_formats::overlay::Kind;
+
+    use super::super::graph::{Overlay, Reference};
     use super::*;
     use Content::{Code, Constant, Writable};
 
-    const CORE: Option<Place> = Some(Place::Core);
-    const A: Option<Place> = Some(Place::Overlay(0));
-    const B: Option<Place> = Some(Place::Overlay(1));
+    /// A path such as `game::a::main`, as rustc mangles it.
+    fn mangled(path: &str) -> &'static str {
+        let names: String = path.split("::").map(|name| format!("{}{name}", name.len())).collect();
+        format!("_R{}Cs1_{names}", "Nv".repeat(path.matches("::").count())).leak()
+    }
 
-    /// Sections 0, 1 and 2 are the entry and the headers of the maps `a` and `b`, and refer to
-    /// `roots`. The result is for the `rest`, which count from 3.
-    fn places(
-        roots: [&[usize]; 3],
-        rest: &[(&str, Content, &[usize])],
-    ) -> Result<Vec<Option<Place>>, String> {
-        let first = [
-            ("kernel::boot", Code, roots[0]),
-            ("game::a::HEADER", Constant, roots[1]),
-            ("game::b::HEADER", Constant, roots[2]),
-        ];
-        let sections = first
-            .iter()
-            .chain(rest)
-            .map(|&(item, content, refers_to)| Section {
-                item: (!item.is_empty()).then(|| item.to_owned()),
-                size: 8,
-                content,
-                pinned: item == "kernel::boot",
-                refers_to: refers_to.to_vec(),
-            });
-        let overlays = [("a", 1), ("b", 2)].map(|(name, header)| Overlay {
-            name: name.to_owned(),
-            header,
-            module: format!("game::{name}"),
-        });
-        let graph = Graph {
-            sections: sections.collect(),
-            overlays: overlays.into(),
+    /// Section 0 is the kernel's entry, and the `rest` count from 1. Then come the headers of actors
+    /// `a0`, `a1` and so on, which refer to `roots`. The result leaves them out.
+    fn parts(kernel: &[usize], rest: &[(&str, Content, &[usize])], roots: &[&[usize]]) -> Result<Vec<Vec<usize>>, String> {
+        let section = |path: &str, content, targets: &[usize]| Section {
+            symbol: (!path.is_empty()).then(|| mangled(path)),
+            size: 8,
+            content,
+            pinned: path == "kernel::boot",
+            references: targets.iter().map(|&section| Reference { section, ..Reference::default() }).collect(),
+            ..Section::default()
         };
-        place(&graph)
-            .map(|places| places[3..].to_vec())
-            .map_err(|error| error.to_string())
+        let mut graph = Graph { sections: vec![section("kernel::boot", Code, kernel)], overlays: Vec::new() };
+        graph.sections.extend(rest.iter().map(|&(path, content, targets)| section(path, content, targets)));
+        for (number, targets) in roots.iter().enumerate() {
+            let (name, module) = (format!("a{number}"), format!("cut::a{number}"));
+            graph.sections.push(section(&format!("{module}::HEADER"), Constant, targets));
+            let header = graph.sections.len() - 1;
+            graph.overlays.push(Overlay { kind: Kind::Actor, name, header, module });
+        }
+        let parts = place(&graph, "game").map_err(|error| error.to_string())?;
+        Ok(parts.iter().map(|parts| parts[1..].to_vec()).collect())
     }
 
     #[test]
-    fn what_two_maps_share_goes_to_the_core_with_all_that_it_needs() {
+    fn the_games_shared_code_is_copied_and_the_engines_is_not() {
         let rest: &[(_, _, &[_])] = &[
-            ("game::a::main", Code, &[3, 5]),
-            ("game::ab::helper", Code, &[5]),
-            ("game::shared", Code, &[6]),
-            ("", Constant, &[5]),
-            ("game::a::unused", Code, &[4]),
+            ("game::helper", Code, &[2, 3]),
+            ("", Constant, &[]),
+            ("engine::native", Code, &[4]),
+            ("", Constant, &[]),
+            ("engine::rare", Code, &[]),
         ];
-        assert_eq!(
-            places([&[], &[3], &[4]], rest),
-            Ok(vec![A, B, CORE, CORE, None])
-        );
+        assert_eq!(parts(&[], rest, &[&[1], &[1, 5]]), Ok(vec![vec![1, 2], vec![5, 1, 2]]));
     }
 
     #[test]
-    fn a_static_of_the_core_stays_there_though_one_map_alone_uses_it() {
-        let rest: &[(_, _, &[_])] = &[("game::HOOK", Writable, &[4]), ("game::f", Code, &[])];
-        assert_eq!(places([&[], &[3], &[]], rest), Ok(vec![CORE, CORE]));
+    fn a_helper_of_very_many_goes_to_the_core() {
+        let copies = |users| parts(&[], &[("game::helper", Code, &[])], &vec![&[1][..]; users]).unwrap().concat().len();
+        assert_eq!((copies(MAX_COPIES), copies(MAX_COPIES + 1)), (MAX_COPIES, 0));
     }
 
     #[test]
-    fn a_map_cannot_use_another_whichever_is_walked_first() {
-        for (item, roots, from, to) in [
-            (
-                "<game::a::T as core::X>::f",
-                [&[][..], &[4], &[3]],
-                "b",
-                "a",
-            ),
-            ("game::b::inner::f", [&[], &[3], &[4]], "a", "b"),
-        ] {
-            let error = places(roots, &[("", Constant, &[4]), (item, Code, &[])]).unwrap_err();
+    fn the_engines_statics_stay_in_the_core_and_the_games_are_refused() {
+        assert_eq!(parts(&[], &[("engine::COUNT", Writable, &[])], &[&[1]]), Ok(vec![vec![]]));
+        for kernel in [&[][..], &[1]] {
+            let error = parts(kernel, &[("game::HOOK", Writable, &[])], &[&[1]]).unwrap_err();
+            let expected = "the actor `a0` uses a writable static, `game::HOOK` (8 bytes), in `cut::a0::HEADER` (8 bytes)\n";
+            assert!(error.starts_with(expected), "{error}");
+        }
+    }
+
+    #[test]
+    fn an_overlay_cannot_use_another_whichever_is_walked_first() {
+        for (roots, from, to) in [([&[2][..], &[1]], "a1", "a0"), ([&[1], &[2]], "a0", "a1")] {
+            let item = format!("cut::{to}::inner::f");
+            let error = parts(&[], &[("", Constant, &[2]), (&item, Code, &[])], &roots).unwrap_err();
             let expected = format!(
-                "the map `{from}` reaches into the map `{to}`, which may not be loaded: \
-                 `game::{from}::HEADER` (8 bytes) refers to `{item}` (8 bytes)\n"
+                "the actor `{from}` reaches into the actor `{to}`, which may not be loaded: \
+                 `cut::{from}::HEADER` (8 bytes) refers to `{item}` (8 bytes)\n"
             );
             assert!(error.starts_with(&expected), "{error}");
         }

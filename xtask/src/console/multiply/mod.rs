@@ -22,13 +22,13 @@ use instruction::{Instruction, Transfer};
 use super::Image;
 
 /// A stretch of an image that is code.
-pub(super) struct Function<'a> {
+pub(crate) struct Function<'a> {
     pub name: &'a str,
     pub code: Range<u32>,
 }
 
 /// Parts every such pair that begins in `functions`.
-pub(super) fn mend(image: &mut Image, functions: &[Function<'_>]) -> Result<()> {
+pub(crate) fn mend(image: &mut Image, functions: &[Function<'_>]) -> Result<()> {
     let mut code = Code::new(image, functions);
     for function in functions {
         for address in function.code.clone().step_by(4) {

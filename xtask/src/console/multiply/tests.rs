@@ -31,6 +31,7 @@ fn jump(to: usize) -> u32 {
 
 fn image(words: &[u32]) -> Image {
     Image {
+        kind: None,
         name: "test".into(),
         address: START,
         bytes: words.iter().flat_map(|word| word.to_be_bytes()).collect(),
