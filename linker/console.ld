@@ -16,6 +16,7 @@ MEMORY {
   statics : ORIGIN = ORIGIN(pool) + LENGTH(pool),       LENGTH = 384K
   stack   : ORIGIN = 0x80000000 + 4M - 128K,            LENGTH = 128K
   colour  : ORIGIN = ORIGIN(stack) - 450K,              LENGTH = 450K
+  nowhere : ORIGIN = 0x10000000,                        LENGTH = 64M
 }
 
 __core_start = ORIGIN(core);
@@ -69,7 +70,7 @@ SECTIONS {
   }
 
   /* The build links the overlays itself. This is the address of each thing that they refer to. */
-  .imports 0x10000000 : { KEEP(*(.imports)) }
+  .imports : { KEEP(*(.imports)) } > nowhere
 
   /DISCARD/ : { *(.overlay.* .pdr .reginfo .MIPS.* .mdebug.* .eh_frame .got) }
 }

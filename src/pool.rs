@@ -32,7 +32,13 @@ impl Pool {
         if self.game.kind(overlay).is_some_and(Kind::is_pooled) {
             self.residents.push((overlay, bytes.div_ceil(PAGE)));
         }
-        if self.residents.iter().map(|&(_, pages)| pages).sum::<usize>() <= POOL_PAGES {
+        if self
+            .residents
+            .iter()
+            .map(|&(_, pages)| pages)
+            .sum::<usize>()
+            <= POOL_PAGES
+        {
             return Ok(());
         }
         let full = PoolFull(self.clone());
@@ -54,9 +60,17 @@ impl Display for PoolFull {
         let (room, others) = (POOL_PAGES * PAGE / 1024, largest.len());
         for (index, (overlay, pages)) in wanted.into_iter().chain(largest).enumerate() {
             let (kind, name) = game.overlays[usize::from(overlay)];
-            write!(f, "the {} `{name}` ({} KiB)", kind.word(), pages * PAGE / 1024)?;
+            write!(
+                f,
+                "the {} `{name}` ({} KiB)",
+                kind.word(),
+                pages * PAGE / 1024
+            )?;
             match index {
-                0 => write!(f, " does not fit the pool of {room} KiB; let some of its {others} overlays end first: ")?,
+                0 => write!(
+                    f,
+                    " does not fit the pool of {room} KiB; let some of its {others} overlays end first: "
+                )?,
                 _ if index < others => write!(f, ", ")?,
                 _ => {}
             }

@@ -43,7 +43,9 @@ fn play(game: &'static Game, overlays: &[&'static Header]) -> Result<(), Box<dyn
         let mut pad = [0; 4];
         pads.read_exact(&mut pad)?;
         let layout = match &assets {
-            Some((files, bytes)) => Some(Layout::read(rom::Map::split(files, Vec::as_slice(bytes))?.0)?),
+            Some((files, bytes)) => Some(Layout::read(
+                rom::Map::split(files, Vec::as_slice(bytes))?.0,
+            )?),
             None => None,
         };
         let header = &|overlay| resident[usize::from(overlay)];

@@ -27,8 +27,8 @@ impl fmt::Display for Report<'_> {
                 write!(f, "stack overflow")
             }
             2 | 3 if paging::is_mapped(address) == Some(false) => {
- write!(f, "use of {address:08x}, in an overlay that is gone")
-}
+                write!(f, "use of {address:08x}, in an overlay that is gone")
+            }
             2 | 4 if address == context.pc() => write!(f, "jump to bad address {address:08x}"),
             2 | 4 => write!(f, "read of bad address {address:08x}"),
             1 | 3 | 5 => write!(f, "write to bad address {address:08x}"),
@@ -41,7 +41,12 @@ impl fmt::Display for Report<'_> {
             15 => write!(f, "floating-point exception"),
             code => write!(f, "exception {code}"),
         }?;
-        write!(f, "\npc {:08x} cause {:08x}", paging::unmirrored(context.pc()), context.cause)?;
+        write!(
+            f,
+            "\npc {:08x} cause {:08x}",
+            paging::unmirrored(context.pc()),
+            context.cause
+        )?;
         let registers = REGISTERS.iter().zip(context.integer);
         let shown = registers.filter(|(name, _)| !matches!(**name, "r0" | "k0" | "k1"));
         for (index, (name, value)) in shown.enumerate() {

@@ -37,7 +37,10 @@ impl<'a> Residents<'a> {
     /// # Safety
     /// No overlay that shares its region is in memory.
     pub unsafe fn load(&mut self, overlay: u16, loader: &mut Loader) -> Result<(), PoolFull> {
-        let (file, place) = (self.directory[usize::from(overlay)].file, self.place(overlay));
+        let (file, place) = (
+            self.directory[usize::from(overlay)].file,
+            self.place(overlay),
+        );
         self.pool.admit(overlay, file.len())?;
         paging::map(place);
         // SAFETY: its pages are its own, or the caller has left its region.
@@ -72,7 +75,9 @@ impl<'a> Residents<'a> {
 
     /// The header of `overlay`, which is its first bytes, if it is fit to run.
     pub fn header(&self, overlay: u16) -> Option<NonNull<u8>> {
-        self.ready.contains(&overlay).then(|| self.place(overlay).cast())
+        self.ready
+            .contains(&overlay)
+            .then(|| self.place(overlay).cast())
     }
 
     /// The pages of the pool that no overlay has.

@@ -90,7 +90,9 @@ pub(super) fn map(place: NonNull<[u8]>) {
 /// Takes back the pages of `place`, if it has any.
 pub(super) fn unmap(place: NonNull<[u8]>) {
     for entry in &ENTRIES[pages(place)] {
-        if let Some(page) = usize::from(entry.load(Relaxed) >> PAGE_NUMBER).checked_sub(first_page()) {
+        if let Some(page) =
+            usize::from(entry.load(Relaxed) >> PAGE_NUMBER).checked_sub(first_page())
+        {
             TAKEN[page / 32].fetch_and(!(1 << (page % 32)), Relaxed);
         }
         entry.store(0, Relaxed);
@@ -118,7 +120,9 @@ pub(crate) fn unmirrored(address: u32) -> u32 {
 
 fn pages(place: NonNull<[u8]>) -> Range<usize> {
     let first = place.addr().get().checked_sub(POOL_START as usize);
-    first.map_or(0..0, |offset| offset / PAGE..offset / PAGE + place.len().div_ceil(PAGE))
+    first.map_or(0..0, |offset| {
+        offset / PAGE..offset / PAGE + place.len().div_ceil(PAGE)
+    })
 }
 
 fn is_taken(page: usize) -> bool {

@@ -142,7 +142,9 @@ impl Session<'_> {
                 Request::Load(overlay) => unsafe { self.overlays.load(overlay, &mut self.loader) }
                     .unwrap_or_else(|full| crash::fault(format_args!("{full}"))),
                 // SAFETY: the engine has let go of it.
-                Request::Unload(overlay) => unsafe { self.overlays.unload(overlay, &mut self.loader) }?,
+                Request::Unload(overlay) => {
+                    unsafe { self.overlays.unload(overlay, &mut self.loader) }?
+                }
             }
         }
         Ok(())

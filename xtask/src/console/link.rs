@@ -68,9 +68,19 @@ pub struct Memory {
 
 impl fmt::Display for Memory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let resident = [("code and data", self.core), ("statics", self.statics)].map(|(name, usage)| (name.to_owned(), usage));
-        let overlays = Kind::ALL.map(|kind| (format!("largest {}", kind.word()), self.overlays[kind as usize]));
-        for (name, Usage { used, budget }) in resident.into_iter().chain(overlays).filter(|(_, usage)| usage.used != 0) {
+        let resident = [("code and data", self.core), ("statics", self.statics)]
+            .map(|(name, usage)| (name.to_owned(), usage));
+        let overlays = Kind::ALL.map(|kind| {
+            (
+                format!("largest {}", kind.word()),
+                self.overlays[kind as usize],
+            )
+        });
+        for (name, Usage { used, budget }) in resident
+            .into_iter()
+            .chain(overlays)
+            .filter(|(_, usage)| usage.used != 0)
+        {
             let (used, budget) = (used.div_ceil(1024), budget / 1024);
             writeln!(f, "{name:>15} {used:>5} KiB of {budget}")?;
         }
@@ -92,13 +102,20 @@ pub fn link(object: &[u8]) -> Result<Program> {
     let core = core_image(&elf, core_start, core_budget)?;
     let (mut regions, mut overlays) = ([0; _], [Usage { used: 0, budget: 0 }; _]);
     for kind in Kind::ALL {
-        let region = if kind.is_pooled() { "pool" } else { kind.word() };
+        let region = if kind.is_pooled() {
+            "pool"
+        } else {
+            kind.word()
+        };
         let start = symbol(&format!("__{region}_start"))?;
         regions[kind as usize] = start;
         overlays[kind as usize].budget = symbol(&format!("__{region}_end"))? - start;
     }
     let pool = overlays[Kind::Actor as usize].budget as usize;
-    ensure!(pool == POOL_PAGES * PAGE, "the linker script's pool is not {POOL_PAGES} pages");
+    ensure!(
+        pool == POOL_PAGES * PAGE,
+        "the linker script's pool is not {POOL_PAGES} pages"
+    );
 
     let (statics_start, statics_end) = (symbol("__bss_start")?, symbol("__bss_end")?);
     let size = |image: &Image| image.bytes.len() as u32;

@@ -17,9 +17,5 @@ pub use rom::{Rom, attach, check_rom_size, check_title, pack};
 
 /// Every step, for a program that has no overlays.
 pub fn build(manifest: &Path, profile: Profile, payload: &[u8]) -> Result<Rom> {
-    pack(
-        &link(&compile(manifest, profile)?)?,
-        "Diorama",
-        payload,
-    )
+    pack(&link(&compile(manifest, profile)?)?, "Diorama", payload)
 }

@@ -60,7 +60,7 @@ impl Game {
     /// Compiles and links the game, and packs it with its assets.
     pub fn rom(&self, profile: Profile) -> Result<Rom> {
         let object = console::compile(&self.console_launcher()?, profile)?;
-        let program = overlays::link(&object)?;
+        let program = overlays::link(&object, &self.package_name()?.replace('-', "_"))?;
         let overlays = self.assets.maps.iter().map(|map| {
             let map = &map.name.module;
             let overlay = program.overlays.iter().find(|overlay| overlay.name == *map);

@@ -123,7 +123,7 @@ fn main() {{
     }
 
     /// The name of the game's library, once it is known to reach the engine.
-    fn package_name(&self) -> Result<String> {
+    pub(super) fn package_name(&self) -> Result<String> {
         let file = self.folder.join("Cargo.toml");
         let CargoManifest {
             package,

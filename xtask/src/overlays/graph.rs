@@ -69,8 +69,12 @@ impl<'a> Graph<'a> {
     pub fn read(object: &'a [u8]) -> Result<Self> {
         let elf = Elf::parse(object).context("the compiled game is not a MIPS object")?;
         let (headers, symbols) = (elf.elf_section_table(), elf.elf_symbol_table());
-        let name = |header| Ok::<_, anyhow::Error>(str::from_utf8(headers.section_name(BigEndian, header)?)?);
-        let sections = headers.iter().map(|header| Section::read(object, header, name(header)?));
+        let name = |header| {
+            Ok::<_, anyhow::Error>(str::from_utf8(headers.section_name(BigEndian, header)?)?)
+        };
+        let sections = headers
+            .iter()
+            .map(|header| Section::read(object, header, name(header)?));
         let mut sections = sections.collect::<Result<Vec<_>>>()?;
 
         let mut overlays = BTreeMap::new();
@@ -78,7 +82,10 @@ impl<'a> Graph<'a> {
         let mut places = Vec::with_capacity(symbols.len());
         for (index, symbol) in symbols.iter().enumerate() {
             let within = symbols.symbol_section(BigEndian, symbol, SymbolIndex(index))?;
-            places.push((within.map_or(0, |within| within.0), symbol.st_value(BigEndian)));
+            places.push((
+                within.map_or(0, |within| within.0),
+                symbol.st_value(BigEndian),
+            ));
             let Some(within) = within else { continue };
             let section = &mut sections[within.0];
             let mangled = str::from_utf8(symbols.symbol_name(BigEndian, symbol)?)?;
@@ -91,27 +98,35 @@ impl<'a> Graph<'a> {
                 let overlay = Overlay::new(declared, within.0, &section.item())?;
                 let module = overlay.module.clone();
                 if let Some(other) = overlays.insert((overlay.kind, declared), overlay) {
-                    bail!("`{}` and `{module}` both declare {other}\nhelp: rename one", other.module);
+                    bail!(
+                        "`{}` and `{module}` both declare {other}\nhelp: rename one",
+                        other.module
+                    );
                 }
             }
         }
 
         for header in headers.iter() {
-            let Some((relocations, _)) = header.rela(BigEndian, object)? else { continue };
+            let Some((relocations, _)) = header.rela(BigEndian, object)? else {
+                continue;
+            };
             let section = &mut sections[header.sh_info(BigEndian) as usize];
             if section.content != Content::Unloaded {
-                section.references.extend(relocations.iter().map(|relocation| {
-                    let (symbol, addend) = (relocation.r_sym(BigEndian), relocation.r_addend(BigEndian));
-                    let (section, offset) = places[symbol as usize];
-                    Reference {
-                        at: relocation.r_offset(BigEndian),
-                        kind: relocation.r_type(BigEndian),
-                        symbol,
-                        addend,
-                        section,
-                        offset: offset.wrapping_add_signed(addend),
-                    }
-                }));
+                section
+                    .references
+                    .extend(relocations.iter().map(|relocation| {
+                        let (symbol, addend) =
+                            (relocation.r_sym(BigEndian), relocation.r_addend(BigEndian));
+                        let (section, offset) = places[symbol as usize];
+                        Reference {
+                            at: relocation.r_offset(BigEndian),
+                            kind: relocation.r_type(BigEndian).0,
+                            symbol,
+                            addend,
+                            section,
+                            offset: offset.wrapping_add_signed(addend),
+                        }
+                    }));
             }
         }
         let overlays = overlays.into_values().collect();
@@ -125,9 +140,16 @@ fn is_anonymous(symbol: &str) -> bool {
 }
 
 impl<'a> Section<'a> {
-    fn read(object: &'a [u8], header: &elf::SectionHeader32<BigEndian>, name: &str) -> Result<Self> {
-        let has = |flag| header.sh_flags(BigEndian) & flag != 0;
-        let is_loaded = matches!(header.sh_type(BigEndian), elf::SHT_PROGBITS | elf::SHT_NOBITS) && has(elf::SHF_ALLOC);
+    fn read(
+        object: &'a [u8],
+        header: &elf::SectionHeader32<BigEndian>,
+        name: &str,
+    ) -> Result<Self> {
+        let has = |flag| header.sh_flags(BigEndian) & flag == flag;
+        let is_loaded = matches!(
+            header.sh_type(BigEndian),
+            elf::SHT_PROGBITS | elf::SHT_NOBITS
+        ) && has(elf::SHF_ALLOC);
         // The linker script keeps the log's strings and the scripts' lines out of memory.
         if !is_loaded || name.starts_with(".defmt") || name == ".sources" {
             return Ok(Self::default());
@@ -153,7 +175,10 @@ impl<'a> Section<'a> {
 
     /// The path of its Rust item, or nothing.
     pub fn item(&self) -> String {
-        format!("{:#}", rustc_demangle::demangle(self.symbol.unwrap_or_default()))
+        format!(
+            "{:#}",
+            rustc_demangle::demangle(self.symbol.unwrap_or_default())
+        )
     }
 }
 
@@ -172,7 +197,11 @@ impl Overlay {
         let kind = Kind::ALL.into_iter().find(|kind| kind.word() == word);
         let kinds = Kind::ALL.map(Kind::word).join(", ");
         Ok(Self {
-            kind: kind.with_context(|| format!("`{item}` is the header of a `{word}`\nhelp: the kinds of overlay are {kinds}"))?,
+            kind: kind.with_context(|| {
+                format!(
+                    "`{item}` is the header of a `{word}`\nhelp: the kinds of overlay are {kinds}"
+                )
+            })?,
             name: name.to_owned(),
             header,
             module: item.rsplit_once("::").unwrap_or_default().0.to_owned(),

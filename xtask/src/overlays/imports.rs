@@ -23,14 +23,17 @@ pub struct Addresses(Imports, Vec<u32>);
 impl Imports {
     pub fn add(&mut self, reference: &Reference) {
         let next = self.0.len();
-        self.0.entry((reference.symbol, reference.addend)).or_insert(next);
+        self.0
+            .entry((reference.symbol, reference.addend))
+            .or_insert(next);
     }
 
     /// A copy of `object` with the table. Every index and offset stays as it is.
     pub fn added_to(&self, object: &[u8]) -> Result<Vec<u8>> {
         let elf = Elf::parse(object)?;
         let mut file = *elf.elf_header();
-        let mut headers: Vec<SectionHeader32<_>> = file.section_headers(BigEndian, object)?.to_vec();
+        let mut headers: Vec<SectionHeader32<_>> =
+            file.section_headers(BigEndian, object)?.to_vec();
         let names_at = file.shstrndx(BigEndian, object)? as usize;
         let old_names = headers[names_at].data(BigEndian, object)?;
         let word = |value: usize| U32::new(BigEndian, value as u32);
@@ -39,7 +42,7 @@ impl Imports {
         entries.sort_unstable_by_key(|&(_, index)| index);
         let relocation = |(&(symbol, addend), index): (&(u32, i32), &usize)| Rela32 {
             r_offset: word(4 * index),
-            r_info: Rela32::r_info(BigEndian, symbol, elf::R_MIPS_32 as u8),
+            r_info: Rela32::r_info(BigEndian, symbol, elf::R_MIPS_32),
             r_addend: object::I32::new(BigEndian, addend),
         };
         let relocations = Vec::from_iter(entries.into_iter().map(relocation));
@@ -52,12 +55,12 @@ impl Imports {
         };
         let names = [old_names, b".rela", SECTION.as_bytes(), b"\0"].concat();
         (headers[names_at].sh_offset, headers[names_at].sh_size) = append(&names);
-        let mut section = |name: usize, kind: u32, bytes: &[u8]| {
+        let mut section = |name: usize, kind, flags, bytes: &[u8]| {
             let (sh_offset, sh_size) = append(bytes);
             SectionHeader32 {
                 sh_name: word(old_names.len() + name),
-                sh_type: word(kind as usize),
-                sh_flags: word(0),
+                sh_type: U32::new(BigEndian, kind),
+                sh_flags: U32::new_u64_truncate(BigEndian, flags),
                 sh_addr: word(0),
                 sh_offset,
                 sh_size,
@@ -67,15 +70,22 @@ impl Imports {
                 sh_entsize: word(0),
             }
         };
-        let table = SectionHeader32 {
-            sh_flags: word(elf::SHF_ALLOC as usize),
-            ..section(".rela".len(), elf::SHT_PROGBITS, &vec![0; 4 * relocations.len()])
-        };
+        let table = section(
+            ".rela".len(),
+            elf::SHT_PROGBITS,
+            elf::SHF_ALLOC,
+            &vec![0; 4 * relocations.len()],
+        );
         let references = SectionHeader32 {
             sh_link: word(elf.elf_symbol_table().section().0),
             sh_info: word(headers.len()),
             sh_entsize: word(size_of::<Rela32<BigEndian>>()),
-            ..section(0, elf::SHT_RELA, pod::bytes_of_slice(&relocations))
+            ..section(
+                0,
+                elf::SHT_RELA,
+                elf::SHF_INFO_LINK,
+                pod::bytes_of_slice(&relocations),
+            )
         };
         headers.extend([table, references]);
         // A large game has more sections than the file's header can count. The first section's can.
@@ -89,8 +99,16 @@ impl Imports {
     /// Reads the table in the `linked` core.
     pub fn resolve(self, linked: &[u8]) -> Result<Addresses> {
         let elf = Elf::parse(linked)?;
-        let table = elf.section_by_name(SECTION).context("the linked program has no imports")?;
-        let words = table.data()?.as_chunks().0.iter().copied().map(u32::from_be_bytes);
+        let table = elf
+            .section_by_name(SECTION)
+            .context("the linked program has no imports")?;
+        let words = table
+            .data()?
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u32::from_be_bytes);
         Ok(Addresses(self, words.collect()))
     }
 }

@@ -22,15 +22,31 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// Lays out `parts`, and adds what they need of the core to `imports`.
-    pub fn new(graph: &'a Graph<'a>, overlay: &'a Overlay, mut parts: Vec<usize>, imports: &mut Imports) -> Self {
+    pub fn new(
+        graph: &'a Graph<'a>,
+        overlay: &'a Overlay,
+        mut parts: Vec<usize>,
+        imports: &mut Imports,
+    ) -> Self {
         // Like compresses best beside like.
         parts[1..].sort_by_key(|&part| graph.sections[part].content == Content::Code);
-        let mut this = Self { graph, overlay, parts: Vec::new(), bytes: Vec::new(), offsets: HashMap::new() };
+        let mut this = Self {
+            graph,
+            overlay,
+            parts: Vec::new(),
+            bytes: Vec::new(),
+            offsets: HashMap::new(),
+        };
         for &part in &parts {
             this.add(part, 0, graph.sections[part].bytes);
         }
-        for reference in parts.iter().flat_map(|&part| &graph.sections[part].references) {
-            if let Some((start, bytes)) = literal(&graph.sections[reference.section], reference.offset) {
+        for reference in parts
+            .iter()
+            .flat_map(|&part| &graph.sections[part].references)
+        {
+            if let Some((start, bytes)) =
+                literal(&graph.sections[reference.section], reference.offset)
+            {
                 this.add(reference.section, start, bytes);
             } else if this.offset(reference).is_none() {
                 imports.add(reference);
@@ -46,30 +62,59 @@ impl<'a> Layout<'a> {
         for &part in &self.parts {
             let (section, start) = (&self.graph.sections[part], self.offsets[&(part, 0)]);
             for reference in &section.references {
-                let target = self.offset(reference).map_or_else(|| core.of(reference), |offset| address.wrapping_add(offset));
+                let target = self
+                    .offset(reference)
+                    .map_or_else(|| core.of(reference), |offset| address.wrapping_add(offset));
                 let at = start + reference.at;
-                let word = self.bytes[at as usize..].first_chunk_mut().context("a reference is outside its section")?;
-                let filled = fill(u32::from_be_bytes(*word), reference.kind, address + at, target);
-                *word = filled.with_context(|| format!("cannot link {section} of {}", self.overlay))?.to_be_bytes();
+                let word = self.bytes[at as usize..]
+                    .first_chunk_mut()
+                    .context("a reference is outside its section")?;
+                let filled = fill(
+                    u32::from_be_bytes(*word),
+                    reference.kind,
+                    address + at,
+                    target,
+                );
+                *word = filled
+                    .with_context(|| format!("cannot link {section} of {}", self.overlay))?
+                    .to_be_bytes();
             }
             if section.content == Content::Code {
-                let (name, code) = (section.symbol.unwrap_or_default(), address + start..address + start + section.size);
+                let (name, code) = (
+                    section.symbol.unwrap_or_default(),
+                    address + start..address + start + section.size,
+                );
                 functions.push(Function { name, code });
             }
         }
         let Overlay { kind, name, .. } = self.overlay;
-        let mut image = Image { kind: Some(*kind), name: name.clone(), address, bytes: self.bytes };
+        let mut image = Image {
+            kind: Some(*kind),
+            name: name.clone(),
+            address,
+            bytes: self.bytes,
+        };
         console::mend(&mut image, &functions)?;
         if image.bytes.len() > room as usize {
-            let mut largest = Vec::from_iter(self.parts.iter().map(|&part| &self.graph.sections[part]));
+            let mut largest =
+                Vec::from_iter(self.parts.iter().map(|&part| &self.graph.sections[part]));
             largest.sort_by_key(|section| Reverse(section.size));
-            let largest = String::from_iter(largest.iter().take(5).map(|section| format!("\n  {section}")));
+            let largest = String::from_iter(
+                largest
+                    .iter()
+                    .take(5)
+                    .map(|section| format!("\n  {section}")),
+            );
             bail!(
                 "{} takes {} bytes, and {} has {room}; its largest parts are:{largest}\n\
                  help: move constant data into assets, or split it in two",
                 self.overlay,
                 image.bytes.len(),
-                if kind.is_pooled() { "the whole pool" } else { "its region of memory" },
+                if kind.is_pooled() {
+                    "the whole pool"
+                } else {
+                    "its region of memory"
+                },
             );
         }
         Ok(image)
@@ -77,7 +122,8 @@ impl<'a> Layout<'a> {
 
     fn add(&mut self, section: usize, start: u32, bytes: &[u8]) {
         self.offsets.entry((section, start)).or_insert_with(|| {
-            let offset = (self.bytes.len() as u32).next_multiple_of(self.graph.sections[section].alignment);
+            let offset =
+                (self.bytes.len() as u32).next_multiple_of(self.graph.sections[section].alignment);
             self.bytes.resize(offset as usize, 0);
             self.bytes.extend_from_slice(bytes);
             offset
@@ -86,7 +132,8 @@ impl<'a> Layout<'a> {
 
     /// How far into the overlay `reference` leads, unless it leads to the core.
     fn offset(&self, reference: &Reference) -> Option<u32> {
-        let start = literal(&self.graph.sections[reference.section], reference.offset).map_or(0, |(start, _)| start);
+        let start = literal(&self.graph.sections[reference.section], reference.offset)
+            .map_or(0, |(start, _)| start);
         let offset = self.offsets.get(&(reference.section, start))?;
         Some(offset.wrapping_add(reference.offset - start))
     }
@@ -103,7 +150,10 @@ fn literal<'a>(section: &Section<'a>, offset: u32) -> Option<(u32, &'a [u8])> {
     let range = match size.map(|size| size as usize) {
         Some(size) => inside / size * size..inside / size * size + size,
         None => {
-            let start = bytes[..inside].iter().rposition(|&byte| byte == 0).map_or(0, |zero| zero + 1);
+            let start = bytes[..inside]
+                .iter()
+                .rposition(|&byte| byte == 0)
+                .map_or(0, |zero| zero + 1);
             start..inside + bytes[inside..].iter().position(|&byte| byte == 0)? + 1
         }
     };
@@ -112,14 +162,18 @@ fn literal<'a>(section: &Section<'a>, offset: u32) -> Option<(u32, &'a [u8])> {
 
 /// `word`, which lies at `at`, as the relocation `kind` makes it refer to `target`.
 fn fill(word: u32, kind: u32, at: u32, target: u32) -> Result<u32> {
-    let (mask, field) = match kind {
+    let (mask, field) = match elf::RelocationType(kind) {
         elf::R_MIPS_32 => (u32::MAX, target),
         // From the pool, a jump to the core lands in its mirror.
         elf::R_MIPS_26 => (0x03FF_FFFF, target >> 2),
         elf::R_MIPS_HI16 => (0xFFFF, target.wrapping_add(0x8000) >> 16),
         elf::R_MIPS_LO16 => (0xFFFF, target),
-        elf::R_MIPS_PC16 if i16::try_from(target.wrapping_sub(at) as i32 >> 2).is_ok() => (0xFFFF, target.wrapping_sub(at) >> 2),
-        _ => bail!("it has a relocation of type {kind}, which only assembly makes\nhelp: move the assembly out of the overlay"),
+        elf::R_MIPS_PC16 if i16::try_from(target.wrapping_sub(at) as i32 >> 2).is_ok() => {
+            (0xFFFF, target.wrapping_sub(at) >> 2)
+        }
+        _ => bail!(
+            "it has a relocation of type {kind}, which only assembly makes\nhelp: move the assembly out of the overlay"
+        ),
     };
     Ok(word & !mask | field & mask)
 }

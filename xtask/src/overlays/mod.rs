@@ -26,7 +26,9 @@ pub fn link(object: &[u8], library: &str) -> Result<Program> {
     let mut imports = Imports::default();
     let parts = placement::place(&graph, library)?;
     let layouts = graph.overlays.iter().zip(parts);
-    let layouts = Vec::from_iter(layouts.map(|(overlay, parts)| Layout::new(&graph, overlay, parts, &mut imports)));
+    let layouts = Vec::from_iter(
+        layouts.map(|(overlay, parts)| Layout::new(&graph, overlay, parts, &mut imports)),
+    );
     let mut program = console::link(&imports.added_to(object)?)?;
     let core = imports.resolve(&program.elf)?;
 
@@ -34,7 +36,11 @@ pub fn link(object: &[u8], library: &str) -> Result<Program> {
     for (overlay, layout) in graph.overlays.iter().zip(layouts) {
         let usage = &mut program.memory.overlays[overlay.kind as usize];
         let region = program.regions[overlay.kind as usize];
-        let address = if overlay.kind.is_pooled() { POOL_START + (pages * PAGE) as u32 } else { region };
+        let address = if overlay.kind.is_pooled() {
+            POOL_START + (pages * PAGE) as u32
+        } else {
+            region
+        };
         let image = layout.link(address, usage.budget, &core)?;
         usage.used = usage.used.max(image.bytes.len() as u32);
         if overlay.kind.is_pooled() {

@@ -18,7 +18,11 @@ const MAX_COPIES: usize = 32;
 pub fn place(graph: &Graph<'_>, library: &str) -> Result<Vec<Vec<usize>>> {
     let mut walk = Walk::new(graph, library);
     let sections = || graph.sections.iter().enumerate();
-    walk.add_to_core(sections().filter(|(_, section)| section.pinned).map(|(index, _)| index))?;
+    walk.add_to_core(
+        sections()
+            .filter(|(_, section)| section.pinned)
+            .map(|(index, _)| index),
+    )?;
 
     let mut users = vec![0; graph.sections.len()];
     let mut parts = Vec::new();
@@ -30,12 +34,17 @@ pub fn place(graph: &Graph<'_>, library: &str) -> Result<Vec<Vec<usize>>> {
     let is_resident = |&(index, section): &(usize, &Section<'_>)| match users[index] {
         0 => false,
         1 => section.content == Content::Writable,
-        2..=MAX_COPIES => section.content == Content::Writable || section.symbol.is_some() && !walk.is_games(section),
+        2..=MAX_COPIES => {
+            section.content == Content::Writable
+                || section.symbol.is_some() && !walk.is_games(section)
+        }
         _ => section.symbol.is_some(),
     };
     let shared = Vec::from_iter(sections().filter(is_resident).map(|(index, _)| index));
     walk.add_to_core(shared)?;
-    parts.iter_mut().for_each(|parts| parts.retain(|&section| !walk.in_core[section]));
+    parts
+        .iter_mut()
+        .for_each(|parts| parts.retain(|&section| !walk.in_core[section]));
     Ok(parts)
 }
 
@@ -68,7 +77,9 @@ impl<'a> Walk<'a> {
 
     fn add_to_core(&mut self, roots: impl IntoIterator<Item = usize>) -> Result<()> {
         for root in roots {
-            self.from(root, None)?.into_iter().for_each(|section| self.in_core[section] = true);
+            self.from(root, None)?
+                .into_iter()
+                .for_each(|section| self.in_core[section] = true);
         }
         Ok(())
     }
@@ -88,8 +99,17 @@ impl<'a> Walk<'a> {
             self.check(index, referrer, user)?;
             if !self.in_core[index] {
                 reached.push(index);
-                let referrer = if section.symbol.is_some() { index } else { referrer };
-                steps.extend(section.references.iter().map(|reference| (reference.section, referrer)));
+                let referrer = if section.symbol.is_some() {
+                    index
+                } else {
+                    referrer
+                };
+                steps.extend(
+                    section
+                        .references
+                        .iter()
+                        .map(|reference| (reference.section, referrer)),
+                );
             }
         }
         Ok(reached)
@@ -125,7 +145,9 @@ impl<'a> Walk<'a> {
     fn owner(&mut self, index: usize) -> Option<usize> {
         let section = &self.graph.sections[index];
         // LLVM merges equal constants under the name of any one, so plain data is nobody's.
-        if section.symbol.is_none() || section.content == Content::Constant && section.references.is_empty() {
+        if section.symbol.is_none()
+            || section.content == Content::Constant && section.references.is_empty()
+        {
             return None;
         }
         *self.owners[index].get_or_insert_with(|| {
@@ -139,11 +161,16 @@ impl<'a> Walk<'a> {
     /// Whether one of the game's crates defines the section's item, or made this copy of a generic one.
     fn is_games(&self, section: &Section<'_>) -> bool {
         // A mangled name has each crate as `Cs`, a hash, `_`, and the length of the name that follows.
-        let mut crates = section.symbol.unwrap_or_default().split("Cs").skip(1).filter_map(|rest| {
-            let (_, rest) = rest.split_once('_')?;
-            let name = rest.trim_start_matches(|character: char| character.is_ascii_digit());
-            name.get(..rest[..rest.len() - name.len()].parse().ok()?)
-        });
+        let mut crates = section
+            .symbol
+            .unwrap_or_default()
+            .split("Cs")
+            .skip(1)
+            .filter_map(|rest| {
+                let (_, rest) = rest.split_once('_')?;
+                let name = rest.trim_start_matches(|character: char| character.is_ascii_digit());
+                name.get(..rest[..rest.len() - name.len()].parse().ok()?)
+            });
         crates.any(|name| self.crates.contains(name))
     }
 }
@@ -158,28 +185,54 @@ mod tests {
 
     /// A path such as `game::a::main`, as rustc mangles it.
     fn mangled(path: &str) -> &'static str {
-        let names: String = path.split("::").map(|name| format!("{}{name}", name.len())).collect();
+        let names: String = path
+            .split("::")
+            .map(|name| format!("{}{name}", name.len()))
+            .collect();
         format!("_R{}Cs1_{names}", "Nv".repeat(path.matches("::").count())).leak()
     }
 
     /// Section 0 is the kernel's entry, and the `rest` count from 1. Then come the headers of actors
     /// `a0`, `a1` and so on, which refer to `roots`. The result leaves them out.
-    fn parts(kernel: &[usize], rest: &[(&str, Content, &[usize])], roots: &[&[usize]]) -> Result<Vec<Vec<usize>>, String> {
+    fn parts(
+        kernel: &[usize],
+        rest: &[(&str, Content, &[usize])],
+        roots: &[&[usize]],
+    ) -> Result<Vec<Vec<usize>>, String> {
         let section = |path: &str, content, targets: &[usize]| Section {
             symbol: (!path.is_empty()).then(|| mangled(path)),
             size: 8,
             content,
             pinned: path == "kernel::boot",
-            references: targets.iter().map(|&section| Reference { section, ..Reference::default() }).collect(),
+            references: targets
+                .iter()
+                .map(|&section| Reference {
+                    section,
+                    ..Reference::default()
+                })
+                .collect(),
             ..Section::default()
         };
-        let mut graph = Graph { sections: vec![section("kernel::boot", Code, kernel)], overlays: Vec::new() };
-        graph.sections.extend(rest.iter().map(|&(path, content, targets)| section(path, content, targets)));
+        let mut graph = Graph {
+            sections: vec![section("kernel::boot", Code, kernel)],
+            overlays: Vec::new(),
+        };
+        graph.sections.extend(
+            rest.iter()
+                .map(|&(path, content, targets)| section(path, content, targets)),
+        );
         for (number, targets) in roots.iter().enumerate() {
             let (name, module) = (format!("a{number}"), format!("cut::a{number}"));
-            graph.sections.push(section(&format!("{module}::HEADER"), Constant, targets));
+            graph
+                .sections
+                .push(section(&format!("{module}::HEADER"), Constant, targets));
             let header = graph.sections.len() - 1;
-            graph.overlays.push(Overlay { kind: Kind::Actor, name, header, module });
+            graph.overlays.push(Overlay {
+                kind: Kind::Actor,
+                name,
+                header,
+                module,
+            });
         }
         let parts = place(&graph, "game").map_err(|error| error.to_string())?;
         Ok(parts.iter().map(|parts| parts[1..].to_vec()).collect())
@@ -194,18 +247,32 @@ mod tests {
             ("", Constant, &[]),
             ("engine::rare", Code, &[]),
         ];
-        assert_eq!(parts(&[], rest, &[&[1], &[1, 5]]), Ok(vec![vec![1, 2], vec![5, 1, 2]]));
+        assert_eq!(
+            parts(&[], rest, &[&[1], &[1, 5]]),
+            Ok(vec![vec![1, 2], vec![5, 1, 2]])
+        );
     }
 
     #[test]
     fn a_helper_of_very_many_goes_to_the_core() {
-        let copies = |users| parts(&[], &[("game::helper", Code, &[])], &vec![&[1][..]; users]).unwrap().concat().len();
-        assert_eq!((copies(MAX_COPIES), copies(MAX_COPIES + 1)), (MAX_COPIES, 0));
+        let copies = |users| {
+            parts(&[], &[("game::helper", Code, &[])], &vec![&[1][..]; users])
+                .unwrap()
+                .concat()
+                .len()
+        };
+        assert_eq!(
+            (copies(MAX_COPIES), copies(MAX_COPIES + 1)),
+            (MAX_COPIES, 0)
+        );
     }
 
     #[test]
     fn the_engines_statics_stay_in_the_core_and_the_games_are_refused() {
-        assert_eq!(parts(&[], &[("engine::COUNT", Writable, &[])], &[&[1]]), Ok(vec![vec![]]));
+        assert_eq!(
+            parts(&[], &[("engine::COUNT", Writable, &[])], &[&[1]]),
+            Ok(vec![vec![]])
+        );
         for kernel in [&[][..], &[1]] {
             let error = parts(kernel, &[("game::HOOK", Writable, &[])], &[&[1]]).unwrap_err();
             let expected = "the actor `a0` uses a writable static, `game::HOOK` (8 bytes), in `cut::a0::HEADER` (8 bytes)\n";
@@ -217,7 +284,8 @@ mod tests {
     fn an_overlay_cannot_use_another_whichever_is_walked_first() {
         for (roots, from, to) in [([&[2][..], &[1]], "a1", "a0"), ([&[1], &[2]], "a0", "a1")] {
             let item = format!("cut::{to}::inner::f");
-            let error = parts(&[], &[("", Constant, &[2]), (&item, Code, &[])], &roots).unwrap_err();
+            let error =
+                parts(&[], &[("", Constant, &[2]), (&item, Code, &[])], &roots).unwrap_err();
             let expected = format!(
                 "the actor `{from}` reaches into the actor `{to}`, which may not be loaded: \
                  `cut::{from}::HEADER` (8 bytes) refers to `{item}` (8 bytes)\n"
