@@ -59,16 +59,35 @@ pub use diorama_engine::*;
 pub use diorama_macros::overlay;
 pub use libm;
 
-/// Brings in what the build makes of a game's files: the modules `maps` and `to`, with a constant
-/// for each name in the assets. It belongs at the root of the game's library.
+/// Brings in what the build makes of a game's files: a constant for each overlay and for each name
+/// in the assets, and the overlays' own code. It belongs at the root of the game's library.
 #[macro_export]
 macro_rules! game {
     () => {
         include!(concat!(
             env!("CARGO_MANIFEST_DIR"),
-            "/target/diorama/game.rs"
+            "/target/diorama/names.rs"
         ));
+        $crate::unless_cut! {
+            include!(concat!(env!("CARGO_MANIFEST_DIR"), "/target/diorama/overlays.rs"));
+        }
     };
+}
+
+/// Editors, `cargo check` and clippy see a game as one crate.
+#[cfg(not(feature = "cut"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! unless_cut {
+    ($($code:tt)*) => { $($code)* };
+}
+
+/// The build compiles a game's overlays as crates of their own.
+#[cfg(feature = "cut")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! unless_cut {
+    ($($code:tt)*) => {};
 }
 
 #[cfg(doctest)]

@@ -6,7 +6,7 @@ use core::ptr::NonNull;
 
 use diorama_engine::Map;
 use diorama_formats::layout::Layout;
-use diorama_formats::rom::{self, Directory, MAP_MEMORY, Seal};
+use diorama_formats::rom::{self, Directory, Seal};
 
 use crate::cartridge;
 use crate::dma::Buffer;
@@ -59,15 +59,11 @@ struct Placed {
 }
 
 impl<'a> MapAssets<'a> {
-    /// Takes room for the two largest maps, or the whole budget if that is less.
+    /// Takes its arena from the heap.
     pub fn new(directory: &Directory<'a>) -> Self {
-        let rooms = directory.maps.iter().map(|map| map.assets.room());
-        let (largest, second) = rooms.fold((0, 0), |(largest, second), room| {
-            (room.max(largest), room.min(largest).max(second))
-        });
         Self {
             maps: directory.maps,
-            arena: Buffer::new((largest + second).min(MAP_MEMORY)).leak(),
+            arena: Buffer::new(directory.map_memory()).leak(),
             current: None,
             next: None,
         }

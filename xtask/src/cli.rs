@@ -27,6 +27,8 @@ enum Command {
     Run(crate::run::Args),
     /// Plays the game on this computer, without picture or sound
     Sim(crate::game::sim::Args),
+    /// Shows the RAM of each region, map and battle, and the ROM of each asset
+    Size(crate::game::size::Args),
     /// Measures emulated cycles, and shows them beside baselines and targets
     Bench(crate::bench::Args),
     /// Shows the bytecode of the game's scripts, or runs a file of classic commands
@@ -45,6 +47,7 @@ impl Cli {
             Command::Build(args) => crate::game::build::run(&game, &args),
             Command::Run(args) => crate::run::run(&game, args),
             Command::Sim(args) => crate::game::sim::run(&game, &args),
+            Command::Size(args) => crate::game::size::run(&game, &args),
             Command::Bench(args) => crate::bench::run(&game, &args),
             Command::Evt(command) => crate::evt::run(&game, command),
             Command::Import(args) => crate::import::run(&args),

@@ -7,6 +7,7 @@ pub mod emulator;
 pub mod evt;
 mod faults;
 pub mod game;
+pub mod generate;
 pub mod import;
 pub mod input;
 mod output;

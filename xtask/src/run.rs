@@ -62,11 +62,7 @@ pub fn run(folder: &Path, mut args: Args) -> Result<()> {
     let game = Game::open(folder, &args.start)?;
     // Before the build, so that a missing emulator is known at once.
     emulator::ARES.command()?;
-    let rom = game.rom(if args.dev {
-        Profile::Dev
-    } else {
-        Profile::Release
-    })?;
+    let rom = game.rom(Profile::dev_if(args.dev))?;
     // A ROM that starts somewhere else must not pass for the game.
     if args.start.map.is_none() {
         rom.write(game.rom_path())?;

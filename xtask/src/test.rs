@@ -24,10 +24,10 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     let manifest = folder.join("Cargo.toml");
     check_format(&manifest)?;
     step(
-        "Formatting of the maps",
+        "Formatting of the overlays",
         toolchain::command("rustfmt")
             .args(["--check", "--edition=2024"])
-            .args(game.map_sources()),
+            .args(game.overlay_sources()),
     )?;
     console::clippy(&manifest)?;
     if folder == sample_game() {

@@ -283,7 +283,7 @@ fn a_map_is_added_with_two_files_and_its_mistakes_are_explained() {
         ["mill", "woods path"]
     );
     let written = || {
-        fs::metadata(game.path("target/diorama/game.rs"))
+        fs::metadata(game.path("target/diorama/names.rs"))
             .unwrap()
             .modified()
             .unwrap()

@@ -11,6 +11,8 @@ use crate::{Malformed, Table};
 pub const MAP_MEMORY: usize = 768 * 1024;
 /// The memory for all sprites, in bytes.
 pub const SPRITE_MEMORY: usize = 384 * 1024;
+/// The most that the heap holds besides assets, in bytes: the engine's tables and the queues.
+pub const ENGINE_MEMORY: usize = 384 * 1024;
 
 const DAMAGED: Damaged = Damaged { offset: 0 };
 
@@ -104,6 +106,15 @@ impl<'a> Directory<'a> {
         let (seal, _) = Seal::read_from_prefix(payload).map_err(|_| DAMAGED)?;
         let whole = seal == Seal::new(seal.length.get(), seal.check.get());
         whole.then_some(seal.length.get() as usize).ok_or(DAMAGED)
+    }
+
+    /// The memory for maps' assets: room for the two largest, or the whole budget if that is less.
+    pub fn map_memory(&self) -> usize {
+        let rooms = self.maps.iter().map(|map| map.assets.room());
+        let (largest, second) = rooms.fold((0, 0), |(largest, second), room| {
+            (room.max(largest), room.min(largest).max(second))
+        });
+        (largest + second).min(MAP_MEMORY)
     }
 
     /// Checks the directory at the start of `payload`, and finds its tables.

@@ -11,7 +11,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     where while yield";
 
 /// The name of something in an asset.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Name {
     /// As the maker wrote it. It may hold any character, so quote it with `{:?}` in code.
     pub text: String,

@@ -10,7 +10,7 @@ use crate::error::{Problem, Result};
 const MAX_FILE_MIB: u64 = 64;
 
 /// What became of a file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Report {
     /// What the asset holds and costs, a line each.
     pub facts: Vec<String>,

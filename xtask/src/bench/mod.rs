@@ -1,6 +1,7 @@
 //! The `bench` command: emulated costs, beside their baselines and targets.
 
 mod boot;
+mod build;
 mod compile;
 mod grid;
 mod scripts;
@@ -15,7 +16,7 @@ use crate::output;
 /// The arguments of `bench`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Runs only the benchmarks whose names contain this
+    /// Runs only the benchmarks whose names contain this. The slow `build` ones run only if it starts with that word
     filter: Option<String>,
     /// Writes the figures to this file as well
     #[arg(long, value_name = "FILE")]
@@ -71,10 +72,14 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
         .iter()
         .copied()
         .chain(scripts::benchmarks())
+        .chain(build::BENCHMARKS)
         .collect();
     let chosen: Vec<_> = all
         .iter()
         .filter(|benchmark| benchmark.name.contains(filter))
+        .filter(|benchmark| {
+            !benchmark.name.starts_with(build::PREFIX) || filter.starts_with(build::PREFIX)
+        })
         .collect();
     let names: Vec<_> = all.iter().map(|benchmark| benchmark.name).collect();
     ensure!(

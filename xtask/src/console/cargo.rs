@@ -30,6 +30,11 @@ pub enum Profile {
 }
 
 impl Profile {
+    /// What the presence or absence of `--dev` asks for.
+    pub fn dev_if(is_dev: bool) -> Self {
+        if is_dev { Self::Dev } else { Self::Release }
+    }
+
     fn configure(self, cargo: &mut Command) {
         let (name, log_level, lto, units) = match self {
             Self::Release => ("console", "info", "fat", 1),

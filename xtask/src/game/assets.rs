@@ -8,10 +8,8 @@ use diorama_engine::draw::MAX_MODELS;
 use diorama_formats::rom::{MAP_MEMORY, SPRITE_MEMORY};
 use diorama_importers::{self as importers, Kind, Name, Report, import_map, import_sprite};
 
-use super::files;
-
-/// Most maps, and most sprites: their indices are 16 bits.
-const MAX_FILES: usize = u16::MAX as usize;
+use super::cache::Cache;
+use super::{code, files};
 
 /// Each list is in the order of its names, which is that of its indices.
 pub struct Assets {
@@ -32,10 +30,10 @@ pub struct Sprite {
 }
 
 impl Assets {
-    pub fn import(game: &Path) -> Result<Self> {
+    pub fn import(game: &Path, cache: &Cache) -> Result<Self> {
         Ok(Self {
-            maps: import_maps(game)?,
-            sprites: import_sprites(game)?,
+            maps: import_maps(game, cache)?,
+            sprites: import_sprites(game, cache)?,
         })
     }
 
@@ -64,11 +62,6 @@ impl Assets {
             jump,
             fall,
         })
-    }
-
-    /// The bytes of memory that the sprites take.
-    pub fn sprite_memory(&self) -> usize {
-        memory_of(&self.sprites)
     }
 }
 
@@ -105,16 +98,10 @@ pub fn find<'a>(
     )
 }
 
-fn import_maps(game: &Path) -> Result<Vec<Map>> {
+fn import_maps(game: &Path, cache: &Cache) -> Result<Vec<Map>> {
     let (art, code) = (game.join("assets/maps"), game.join("src/maps"));
     let scenes = files::list(&art, "maps", |file| Kind::of(file) == Some(Kind::Map))?;
-    let sources = files::list(&code, "maps", |file| {
-        file.extension() == Some("rs".as_ref())
-    })?;
-    ensure!(
-        scenes.len() <= MAX_FILES,
-        "a game has at most {MAX_FILES} maps"
-    );
+    let sources = code::sources(game, diorama_formats::overlay::Kind::Map)?;
     let mut sources: std::collections::BTreeMap<_, _> = sources
         .into_iter()
         .map(|(name, file)| (name.constant, file))
@@ -146,7 +133,11 @@ fn import_maps(game: &Path) -> Result<Vec<Map>> {
         let map = Map {
             name,
             source,
-            asset: import_map(&scene)?,
+            asset: cache.get(
+                &scene,
+                || Ok(import_map(&scene)?),
+                |map| map.report.files.clone(),
+            )?,
         };
         print_notes(&scene, &map.asset.report);
         check_map(&map).with_context(|| scene.display().to_string())?;
@@ -172,13 +163,14 @@ fn check_map(map: &Map) -> Result<()> {
     Ok(())
 }
 
-fn import_sprites(game: &Path) -> Result<Vec<Sprite>> {
+fn import_sprites(game: &Path, cache: &Cache) -> Result<Vec<Sprite>> {
     let folder = game.join("assets/sprites");
     let mut sprites = Vec::new();
     for (name, file) in files::list(&folder, "sprites", |file| {
         Kind::of(file) == Some(Kind::Sprite)
     })? {
-        let asset = import_sprite(&file)?;
+        let description = |_: &_| vec![file.with_extension("toml")];
+        let asset = cache.get(&file, || Ok(import_sprite(&file)?), description)?;
         print_notes(&file, &asset.report);
         sprites.push(Sprite { name, asset });
     }

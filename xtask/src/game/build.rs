@@ -1,14 +1,16 @@
 //! The `build` command: from a game's folder to a ROM.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use diorama_formats::rom::{MAP_MEMORY, SPRITE_MEMORY};
+use anyhow::{Context, Result, anyhow};
 
-use super::assets::Map;
+use super::code::Overlay;
+use super::launcher::PRIVACY_NOTE;
+use super::payload::Payload;
 use super::{Game, Start, payload};
-use crate::console::{self, Profile, Rom};
+use crate::console::{self, Profile, Program, Rom};
 use crate::{output, overlays};
 
 /// The arguments of `build`.
@@ -26,48 +28,49 @@ pub struct Args {
 pub fn run(folder: &Path, args: &Args) -> Result<()> {
     output::check(&args.out)?;
     let game = Game::open(folder, &Start::default())?;
-    let rom = game.rom(if args.dev {
-        Profile::Dev
-    } else {
-        Profile::Release
-    })?;
+    let linked = game.link(Profile::dev_if(args.dev))?;
+    let rom = linked.pack(&game.title)?;
     let path = args.out.clone().unwrap_or_else(|| game.rom_path());
     rom.write(&path)?;
-    let mut out = std::io::stdout().lock();
-    writeln!(
-        out,
-        "{}: {} KiB\n{}, which holds:",
-        path.display(),
-        rom.bytes.len() / 1024,
-        rom.memory
-    )?;
-    let largest_map = game.assets.maps.iter().map(Map::memory).max().unwrap_or(0);
-    for (name, used, budget) in [
-        ("map assets", largest_map, MAP_MEMORY),
-        ("sprites", game.assets.sprite_memory(), SPRITE_MEMORY),
-    ] {
-        writeln!(
-            out,
-            "{name:>13} {:>5} KiB of {}",
-            used.div_ceil(1024),
-            budget / 1024
-        )?;
+    let (path, size, memory) = (path.display(), rom.bytes.len() / 1024, linked.memory()?);
+    Ok(write!(std::io::stdout(), "{path}: {size} KiB\n{memory}")?)
+}
+
+/// All that goes in a game's ROM.
+pub(super) struct Linked {
+    /// Its overlays are in the order of their indices.
+    pub program: Program,
+    pub payload: Payload,
+}
+
+impl Linked {
+    /// Makes the ROM, if the game fits the console and the cartridge.
+    pub fn pack(&self, title: &str) -> Result<Rom> {
+        self.check_memory()?;
+        self.payload.pack(&self.program, title)
     }
-    Ok(())
 }
 
 impl Game {
     /// Compiles and links the game, and packs it with its assets.
     pub fn rom(&self, profile: Profile) -> Result<Rom> {
-        let object = console::compile(&self.console_launcher()?, profile)?;
-        let program = overlays::link(&object, &self.package_name()?.replace('-', "_"))?;
-        let overlays = self.assets.maps.iter().map(|map| {
-            let map = &map.name.module;
-            let overlay = program.overlays.iter().find(|overlay| overlay.name == *map);
-            overlay.with_context(|| format!("the program has no overlay for the map `{map}`"))
-        });
-        let payload = payload::write(self, &overlays.collect::<Result<Vec<_>>>()?)?;
-        payload.pack(&program, &self.title)
+        self.link(profile)?.pack(&self.title)
+    }
+
+    pub(super) fn link(&self, profile: Profile) -> Result<Linked> {
+        let object = console::compile(&self.console_launcher()?, profile)
+            .map_err(|error| anyhow!("{error:#}\n{PRIVACY_NOTE}"))?;
+        let mut program = overlays::link(&object, &self.library.crate_name())?;
+        let images = program.overlays.drain(..);
+        let mut images: HashMap<_, _> = images.map(|it| ((it.kind, it.name.clone()), it)).collect();
+        for Overlay { kind, name, .. } in &self.overlays {
+            let (word, name) = (kind.word(), &name.module);
+            let image = images.remove(&(Some(*kind), name.clone()));
+            let image = image.with_context(|| format!("the program lacks the {word} `{name}`"))?;
+            program.overlays.push(image);
+        }
+        let payload = payload::write(self, &Vec::from_iter(&program.overlays))?;
+        Ok(Linked { program, payload })
     }
 
     /// Where the ROM goes unless another place is chosen.

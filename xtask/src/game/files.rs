@@ -48,9 +48,10 @@ pub fn read_toml<T: DeserializeOwned>(file: &Path, help: &str) -> Result<T> {
     toml::from_str(&text).map_err(|error| explain(error.to_string()))
 }
 
-/// Makes `file` hold `text`, and says whether that changed it. Cargo rebuilds what is touched.
-pub fn update(file: &Path, text: &str) -> Result<bool> {
-    if fs::read(file).is_ok_and(|old| old == text.as_bytes()) {
+/// Makes `file` hold `bytes`, and says whether that changed it. Cargo rebuilds what is touched.
+pub fn update(file: &Path, bytes: impl AsRef<[u8]>) -> Result<bool> {
+    let bytes = bytes.as_ref();
+    if fs::read(file).is_ok_and(|old| old == bytes) {
         return Ok(false);
     }
     let write = || {
@@ -58,7 +59,7 @@ pub fn update(file: &Path, text: &str) -> Result<bool> {
         fs::create_dir_all(folder)?;
         // Another build may be reading it, so it is replaced whole.
         let mut new = tempfile::NamedTempFile::new_in(folder)?;
-        new.write_all(text.as_bytes())?;
+        new.write_all(bytes)?;
         new.persist(file).map_err(|failure| failure.error)
     };
     write().with_context(|| format!("cannot write {}", file.display()))?;

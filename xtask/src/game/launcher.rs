@@ -6,21 +6,19 @@ use std::path::PathBuf;
 use std::process::{Child, Command};
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use toml::{Table, toml};
 
+use super::code::Overlay;
+use super::crates::crate_of;
 use super::{Game, files};
 use crate::console::toolchain::{self, TargetDirectory};
 
-#[derive(Deserialize)]
-struct CargoManifest {
-    package: Package,
-    #[serde(default)]
-    dependencies: toml::Table,
-}
+/// Why a game that passes `cargo check` may yet not compile.
+pub const PRIVACY_NOTE: &str =
+    "note: overlays are compiled apart from the game's library, and see only what is `pub` in it";
 
-#[derive(Deserialize)]
-struct Package {
-    name: String,
+fn header(overlay: &Overlay) -> String {
+    format!("{}::{}::HEADER", crate_of(overlay), overlay.path())
 }
 
 impl Game {
@@ -28,15 +26,15 @@ impl Game {
     pub fn console_launcher(&self) -> Result<PathBuf> {
         self.launcher(
             "diorama-game",
-            "",
+            Table::new(),
             "\
 #![no_std]
 #![no_main]
 
-game::diorama::entry!(main);
+diorama::entry!(main);
 
 fn main() -> ! {
-    game::diorama::play::run(&game::GAME)
+    diorama::play::run(&game::GAME)
 }
 ",
         )
@@ -44,17 +42,16 @@ fn main() -> ! {
 
     /// Compiles the simulation, and starts it as `prepare` says.
     pub(super) fn start_simulation(&self, prepare: impl FnOnce(&mut Command)) -> Result<Child> {
-        let modules = self.assets.maps.iter().map(|map| &map.name.module);
-        let headers: String = modules
-            .map(|map| format!("        &game::maps::{map}::HEADER,\n"))
+        let headers: String = (self.overlays.iter())
+            .map(|overlay| format!("        &{},\n", header(overlay)))
             .collect();
         self.start_on_host(
             "diorama-sim",
-            "",
+            Table::new(),
             &format!(
                 "\
 fn main() -> std::process::ExitCode {{
-    game::diorama::sim::main(&game::GAME, &[
+    diorama::sim::main(&game::GAME, &[
 {headers}    ])
 }}
 "
@@ -63,31 +60,40 @@ fn main() -> std::process::ExitCode {{
         )
     }
 
-    /// Prints the bytecode of the scripts of every map, or of only the one that the game starts on.
-    pub fn list_scripts(&self, of_every_map: bool) -> Result<()> {
-        let maps = (0..).zip(&self.assets.maps);
-        let mains: String = maps
-            .filter(|&(index, _)| of_every_map || index == self.start.map().0)
-            .map(|(_, map)| {
-                format!(
-                    "        game::maps::{}::HEADER.main.program(),\n",
-                    map.name.module
-                )
-            })
+    /// Prints the bytecode of all scripts, or of only the map that the game starts on.
+    pub fn list_scripts(&self, of_everything: bool) -> Result<()> {
+        let headers: String = (0..)
+            .zip(&self.overlays)
+            .filter(|&(index, _)| of_everything || index == self.start.map().0)
+            .map(|(_, overlay)| format!("        &{},\n", header(overlay)))
             .collect();
         let main = format!(
             "\
+fn programs<H>(contents: &diorama::Contents<H>) -> Vec<&'static diorama::evt::assemble::Program<H>> {{
+    let exports = contents.exports.iter().map(|export| export.program());
+    std::iter::once(contents.main.program()).chain(exports).collect()
+}}
+
 fn main() {{
-    let listing = diorama_evt_compiler::disassemble_reachable(&[
-{mains}    ]);
+    let (mut world, mut battle) = (Vec::new(), Vec::new());
+    for header in [
+{headers}    ] {{
+        match header {{
+            diorama::Header::World(contents) => world.extend(programs(contents)),
+            diorama::Header::Battle(contents) => battle.extend(programs(contents)),
+        }}
+    }}
+    let listing = diorama_evt_compiler::disassemble_reachable(&world)
+        + &diorama_evt_compiler::disassemble_reachable(&battle);
     // A closed pipe is the reader's choice.
     std::io::Write::write_all(&mut std::io::stdout(), listing.as_bytes()).ok();
 }}
 "
         );
         let compiler = crate::engine_root().join("crates/evt-compiler");
-        let dependency = format!("diorama-evt-compiler.path = {compiler:?}\n");
-        let mut child = self.start_on_host("diorama-list", &dependency, &main, |_| {})?;
+        let compiler = compiler.display().to_string();
+        let dependency = toml! { diorama-evt-compiler = { path = compiler } };
+        let mut child = self.start_on_host("diorama-list", dependency, &main, |_| {})?;
         let status = child.wait()?;
         ensure!(status.success(), "the listing stopped ({status})");
         Ok(())
@@ -96,7 +102,7 @@ fn main() {{
     fn start_on_host(
         &self,
         name: &str,
-        dependencies: &str,
+        dependencies: Table,
         main: &str,
         prepare: impl FnOnce(&mut Command),
     ) -> Result<Child> {
@@ -112,7 +118,7 @@ fn main() {{
             .context("cannot run cargo\nhelp: install Rust with rustup, from https://rustup.rs")?;
         ensure!(
             status.success(),
-            "{} does not compile\nhelp: the compiler's messages are above",
+            "{} does not compile\nhelp: the compiler's messages are above\n{PRIVACY_NOTE}",
             self.folder.display()
         );
         let mut command = Command::new(target.path.join(format!("debug/{name}{EXE_SUFFIX}")));
@@ -122,47 +128,26 @@ fn main() {{
             .with_context(|| format!("cannot start {name}"))
     }
 
-    /// The name of the game's library, once it is known to reach the engine.
-    pub(super) fn package_name(&self) -> Result<String> {
-        let file = self.folder.join("Cargo.toml");
-        let CargoManifest {
-            package,
-            dependencies,
-        } = files::read_toml(
-            &file,
-            "a game is a library package that depends on `diorama`",
-        )?;
-        // A relative path goes wrong when the game is copied or moved.
-        let found = dependencies.get("diorama").is_some_and(|engine| {
-            let path = engine.get("path").and_then(toml::Value::as_str);
-            path.is_none_or(|path| self.folder.join(path).join("Cargo.toml").is_file())
-        });
-        ensure!(
-            found,
-            "{}: the dependency `diorama` is missing, or its path does not lead to the engine\n\
-             help: under [dependencies], write `diorama = {{ path = {:?} }}`",
-            file.display(),
-            crate::engine_root()
-        );
-        Ok(package.name)
-    }
-
-    fn launcher(&self, name: &str, dependencies: &str, main: &str) -> Result<PathBuf> {
-        let package = self.package_name()?;
-        let folder = self.generated().join(name);
+    fn launcher(&self, name: &str, mut dependencies: Table, main: &str) -> Result<PathBuf> {
+        let crates = self.write_crates()?;
+        dependencies.extend(self.launcher_dependencies(&crates));
+        // A crate that nothing names is not linked.
+        let crates: String = crates
+            .iter()
+            .map(|name| format!("use {name} as _;\n"))
+            .collect();
+        let folder = self.crate_folder(name);
         let manifest = folder.join("Cargo.toml");
-        files::update(&folder.join("src/main.rs"), main)?;
+        files::update(&folder.join("src/main.rs"), format!("{main}\n{crates}"))?;
         files::update(
             &manifest,
-            &format!(
+            format!(
                 r#"# Generated by every build.
 [package]
 name = "{name}"
 edition = "2024"
 
-[dependencies]
-game = {{ package = {package:?}, path = "../../.." }}
-{dependencies}
+{}
 # For the host. The console's profiles are set by the build.
 [profile.dev]
 opt-level = 1
@@ -174,7 +159,8 @@ package.quote.opt-level = 2
 package.'syn@2'.opt-level = 1
 
 [workspace]
-"#
+"#,
+                toml! { dependencies = dependencies }
             ),
         )?;
         // The launcher takes the versions that the game has locked, or else the engine. Cargo adds

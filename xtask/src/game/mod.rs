@@ -1,20 +1,26 @@
 //! A game's folder, and the `build` and `sim` commands that make it run.
 //!
 //! ```text
-//! game.toml   assets/maps/NAME.glb   assets/sprites/NAME.png   src/lib.rs   src/maps/NAME.rs
+//! game.toml   assets/maps/NAME.glb   assets/sprites/NAME.png   src/lib.rs   src/KIND/NAME.rs
 //! ```
 //!
-//! Name constants, the list of maps and the launcher crates are generated under `target/diorama`.
+//! Name constants, the crates of the overlays and the launchers are generated under `target/diorama`.
 
 mod assets;
 pub mod build;
-mod files;
+mod cache;
+mod cast;
+mod code;
+mod crates;
+pub(crate) mod files;
 mod launcher;
 mod manifest;
 mod names;
+mod outline;
 mod payload;
 mod report;
 pub mod sim;
+pub mod size;
 mod start;
 
 use std::path::{Path, PathBuf};
@@ -23,16 +29,25 @@ use anyhow::{Context, Result};
 use diorama_engine::Destination;
 
 use assets::Assets;
+use cache::Cache;
+use code::Overlay;
+use crates::Library;
 pub use manifest::MANIFEST;
 use manifest::Manifest;
 pub use report::{Position, Report};
 pub use start::Start;
 
+/// Where in a game's folder the build keeps what it makes. `game!` knows it too.
+const GENERATED: &str = "target/diorama";
+
 /// A game whose assets have been imported and whose generated code is up to date.
 pub struct Game {
     folder: PathBuf,
     title: String,
+    library: Library,
     assets: Assets,
+    /// In the order of their indices. The maps come first, as in the assets.
+    overlays: Vec<Overlay>,
     start: Destination,
 }
 
@@ -40,7 +55,9 @@ impl Game {
     /// Reads the game in `folder`, which is an absolute path. Notes go to standard error.
     pub fn open(folder: &Path, start: &Start) -> Result<Self> {
         let manifest = Manifest::read(folder)?;
-        let assets = Assets::import(folder)?;
+        let library = Library::read(folder)?;
+        let cache = Cache::new(folder, folder.join(GENERATED).join("cache"))?;
+        let assets = Assets::import(folder, &cache)?;
         let place = |key| format!("{}: `{key}`", folder.join(MANIFEST).display());
         crate::console::check_title(&manifest.title).with_context(|| place("title"))?;
         let usual = start::find(&assets, &manifest.start).with_context(|| place("start"))?;
@@ -51,21 +68,29 @@ impl Game {
             folder: folder.to_owned(),
             title: manifest.title,
             start: start.find(&assets)?.unwrap_or(usual),
+            library,
+            overlays: code::overlays(folder, &assets, &cache)?,
             assets,
         };
-        files::update(
-            &game.generated().join("game.rs"),
-            &names::source(&game.assets, player)?,
-        )?;
+        let all = Vec::from_iter(0..game.overlays.len());
+        for (file, source) in [
+            ("names.rs", names::shared(&game, player)?),
+            ("overlays.rs", names::modules(&game, &all)?),
+        ] {
+            files::update(
+                &game.generated().join(file),
+                names::BANNER.to_owned() + &source,
+            )?;
+        }
         Ok(game)
     }
 
-    /// The files of its maps' code, which `cargo fmt` cannot find by itself.
-    pub fn map_sources(&self) -> impl Iterator<Item = &Path> {
-        self.assets.maps.iter().map(|map| map.source.as_path())
+    /// The files of its overlays, which `cargo fmt` cannot find by itself.
+    pub fn overlay_sources(&self) -> impl Iterator<Item = &Path> {
+        self.overlays.iter().map(|overlay| overlay.source.as_path())
     }
 
     fn generated(&self) -> PathBuf {
-        self.folder.join("target/diorama")
+        self.folder.join(GENERATED)
     }
 }

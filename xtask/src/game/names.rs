@@ -1,4 +1,4 @@
-//! Writes the Rust that `diorama::game!()` includes: a game's name constants and its list of maps.
+//! Writes the Rust around a maker's files: the name constants, and a module for each overlay.
 //!
 //! A maker's text appears only in string literals. Identifiers are the importers' ASCII ones.
 
@@ -6,36 +6,32 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result};
 use diorama_engine::PlayerSprite;
+use diorama_formats::overlay::Kind;
 use diorama_importers::Name;
 
-use super::assets::{Assets, Map};
+use super::Game;
+use super::code::Overlay;
+use super::outline::Signature;
 
-pub fn source(assets: &Assets, player: PlayerSprite) -> Result<String> {
-    let mut out = String::new();
-    let names: Vec<_> = assets
-        .maps
-        .iter()
-        .map(|map| format!("(diorama::Kind::Map, {:?})", map.name.text))
-        .collect();
-    let names = names.join(", ");
-    writeln!(
-        out,
-        "\
-// Generated from the game's files by every build.
+pub const BANNER: &str = "// Generated from the game's files by every build.\n";
 
+/// What all of a game's code can name. It belongs in the root of the library.
+pub fn shared(game: &Game, player: PlayerSprite) -> Result<String> {
+    let mut out = format!(
+        "
 #[doc(hidden)]
 pub use ::diorama;
 
 #[doc(hidden)]
 pub static GAME: diorama::Game = diorama::Game {{
-    overlays: &[{names}],
     player: diorama::{player:?},
-}};
-
-/// The entries of every map, as places to go to.
-pub mod to {{"
-    )?;
-    for (index, map) in assets.maps.iter().enumerate() {
+    overlays: &[\n"
+    );
+    for Overlay { kind, name, .. } in &game.overlays {
+        writeln!(out, "        (diorama::Kind::{kind:?}, {:?}),", name.text)?;
+    }
+    out += "    ],\n};\n\n/// The entries of every map, as places to go to.\npub mod to {\n";
+    for (index, map) in game.assets.maps.iter().enumerate() {
         constants(
             &mut out,
             &map.name.module,
@@ -46,53 +42,138 @@ pub mod to {{"
             },
         )?;
     }
-    writeln!(out, "}}\n\n/// The maps.\npub mod maps {{")?;
-    for map in &assets.maps {
-        map_module(&mut out, map)?;
+    out += "}\n";
+    for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Map) {
+        let (folder, word) = (kind.folder(), kind.word());
+        writeln!(out, "\n/// The files of `src/{folder}`.\npub mod {word} {{")?;
+        for (index, overlay) in game.overlays.iter().enumerate() {
+            if overlay.kind == kind {
+                handle(&mut out, index, overlay)?;
+            }
+        }
+        out += "}\n";
     }
-    writeln!(out, "}}")?;
     Ok(out)
 }
 
-/// The module that a map's overlay owns. The maker's file is inside, and sees it as `super`.
-fn map_module(out: &mut String, map: &Map) -> Result<()> {
-    let module = &map.name.module;
-    let source = map.source.to_str().with_context(|| {
-        let path = map.source.display();
+/// The constant that stands for an overlay, and the module of its exports.
+fn handle(out: &mut String, index: usize, overlay: &Overlay) -> Result<()> {
+    let Overlay { kind, name, .. } = overlay;
+    let handle = match kind {
+        Kind::Battle => "diorama::BattleArea".to_owned(),
+        kind => format!("diorama::{kind:?}"),
+    };
+    constant(out, name, &handle, &format!("{handle}({index})"))?;
+    if overlay.exports().next().is_none() {
+        return Ok(());
+    }
+    let (host, prelude) = host(*kind);
+    let uses = overlay.outline.uses.iter();
+    let uses: String = uses.map(|path| format!(" use {path};")).collect();
+    writeln!(
+        out,
+        "    /// Its public scripts.
+    #[allow(unused_imports, missing_docs, reason = \"copied from its file\")]
+    pub mod {} {{
+        use {prelude}::*;{uses}",
+        name.module
+    )?;
+    for (export, script) in overlay.exports().enumerate() {
+        let Signature {
+            name,
+            parameters,
+            result,
+        } = script;
+        writeln!(
+            out,
+            "        ::diorama::evt::import!(pub {name}: ::diorama::{host}, {parameters}, {result} = overlay {index}, export {export});"
+        )?;
+    }
+    Ok(writeln!(out, "    }}")?)
+}
+
+/// What the scripts of `kind` act on, and its prelude.
+fn host(kind: Kind) -> (&'static str, &'static str) {
+    if kind.is_for_battle() {
+        ("Battle", "::diorama::battle::prelude")
+    } else {
+        ("World", "::diorama::prelude")
+    }
+}
+
+/// The modules of the overlays that have these indices, which are in order.
+pub fn modules(game: &Game, indices: &[usize]) -> Result<String> {
+    let mut out = String::new();
+    let kind = |index: usize| game.overlays[index].kind;
+    for indices in indices.chunk_by(|&a, &b| kind(a) == kind(b)) {
+        let folder = kind(indices[0]).folder();
+        writeln!(
+            out,
+            "\n/// The code in `src/{folder}`.\npub mod {folder} {{"
+        )?;
+        for &index in indices {
+            module(&mut out, game, index)?;
+        }
+        out += "}\n";
+    }
+    Ok(out)
+}
+
+/// The module that an overlay owns. The maker's file is inside, and sees it as `super`.
+fn module(out: &mut String, game: &Game, index: usize) -> Result<()> {
+    let overlay = &game.overlays[index];
+    let (kind, module) = (overlay.kind, &overlay.name.module);
+    let source = overlay.source.to_str().with_context(|| {
+        let path = overlay.source.display();
         format!("{path}: Rust cannot compile a file whose path is not Unicode\nhelp: rename it")
     })?;
+    let (word, (host, prelude)) = (kind.word(), host(kind));
+    let variables = match kind {
+        Kind::Map | Kind::Battle => "",
+        _ => " const HAS_MAP_VARIABLES: bool = false; ",
+    };
+    let exports: String = (overlay.exports())
+        .map(|Signature { name, .. }| {
+            format!("crate::{word}::{module}::{name}.provided_by(&code::{name}), ")
+        })
+        .collect();
     writeln!(
         out,
         "\
-/// A map.
+/// One {word}.
 pub mod {module} {{
-    pub use ::diorama::prelude::*;
-    pub use crate::to;
+    pub use {prelude}::*;
+    pub use crate::{{actor, battle, effect, entity, partner, stage, to}};
 
-    /// The scope of this map's scripts and names.
+    /// The scope of its scripts and names.
     pub struct Here;
     impl ::diorama::evt::Scope for Here {{
-        type Host = World;
+        type Host = ::diorama::{host};
     }}
-    impl ::diorama::evt::Private for Here {{}}
+    impl ::diorama::evt::Private for Here {{{variables}}}
 
     #[path = {source:?}]
     mod code;
 
     #[doc(hidden)]
-    #[::diorama::overlay(map = {module:?})]
-    pub static HEADER: ::diorama::Header = ::diorama::Header::World(::diorama::Contents {{ main: code::main.code(), exports: &[] }});
+    #[::diorama::overlay({word} = {module:?})]
+    pub static HEADER: ::diorama::Header = ::diorama::Header::{host}(::diorama::Contents {{
+        main: code::main.code(),
+        exports: &[{exports}],
+    }});
 "
     )?;
-    for (module, kind, names) in [
-        ("entry", "Entry", &map.asset.entries),
-        ("model", "Model", &map.asset.models),
-        ("collider", "Collider", &map.asset.colliders),
-    ] {
-        let local = format!("diorama::evt::Local<super::Here, diorama::{kind}>");
-        constants(out, module, names, &local, |index| {
-            format!("diorama::evt::Local::new(diorama::{kind}({index}))")
-        })?;
+    if let Some(map) = game.assets.maps.get(index) {
+        for (module, kind, names) in [
+            ("entry", "Entry", &map.asset.entries),
+            ("model", "Model", &map.asset.models),
+            ("collider", "Collider", &map.asset.colliders),
+        ] {
+            let local = format!("diorama::evt::Local<super::Here, diorama::{kind}>");
+            constants(out, module, names, &local, |index| {
+                format!("diorama::evt::Local::new(diorama::{kind}({index}))")
+            })?;
+        }
     }
     Ok(writeln!(out, "}}")?)
 }
@@ -109,13 +190,17 @@ fn constants(
         out,
         "    /// Names from the map's glTF file.\n    pub mod {module} {{"
     )?;
-    for (index, Name { text, constant, .. }) in names.iter().enumerate() {
-        let doc = format!("`{}`", text.escape_debug());
-        writeln!(
-            out,
-            "        #[doc = {doc:?}]\n        pub const {constant}: {kind} = {};",
-            value(index)
-        )?;
+    for (index, name) in names.iter().enumerate() {
+        constant(out, name, kind, &value(index))?;
     }
     Ok(writeln!(out, "    }}")?)
+}
+
+fn constant(out: &mut String, name: &Name, kind: &str, value: &str) -> Result<()> {
+    let doc = format!("`{}`", name.text.escape_debug());
+    Ok(writeln!(
+        out,
+        "        #[doc = {doc:?}]\n        pub const {}: {kind} = {value};",
+        name.constant
+    )?)
 }

@@ -8,6 +8,7 @@ use std::process::Stdio;
 use anyhow::{Context, Result, bail};
 
 use super::{Game, Report, Start, payload};
+use crate::console::Profile;
 use crate::input::Replay;
 use crate::{faults, output};
 
@@ -56,8 +57,13 @@ impl Game {
     pub fn simulate(&self, ticks: u32, replay: &Replay) -> Result<Report> {
         let scratch = tempfile::tempdir()?;
         let [payload, report] = ["payload", "report"].map(|name| scratch.path().join(name));
-        // The host has every map's code at once, so it needs no overlays.
-        fs::write(&payload, payload::write(self, &[])?.bytes)?;
+        // The host has all the code at once. It needs the overlays only to see when the pool is full.
+        let files = if self.overlays.iter().any(|overlay| overlay.kind.is_pooled()) {
+            self.link(Profile::Dev)?.payload
+        } else {
+            payload::write(self, &[])?
+        };
+        fs::write(&payload, files.bytes)?;
         let mut child = self.start_simulation(|command| {
             command
                 .args([&payload, &report])

@@ -18,11 +18,13 @@ use crate::report::{Report, kibibytes};
 use crate::{gltf, layout};
 
 /// A map, ready for the ROM. Each list of names is sorted, and in the order of its table.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Map {
     /// Its [scenery](diorama_formats::scenery).
+    #[serde(with = "serde_bytes")]
     pub scenery: Vec<u8>,
     /// Its [layout](diorama_formats::layout).
+    #[serde(with = "serde_bytes")]
     pub layout: Vec<u8>,
     /// Its models.
     pub models: Vec<Name>,

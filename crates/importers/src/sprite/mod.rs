@@ -29,9 +29,10 @@ use crate::writer::{Writer, append};
 const MAX_PIXELS_PER_UNIT: f32 = 2.0;
 
 /// A sprite, ready for the ROM.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Sprite {
     /// The [asset](diorama_formats::sprite).
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     /// Its animations, sorted, and in the order of their table.
     pub animations: Vec<Name>,

@@ -1,0 +1,188 @@
+//! What the build must know of a Rust file before rustc has seen it, read from its tokens.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use anyhow::{Context, Result, bail};
+use proc_macro2::TokenTree::{self, Group, Ident, Punct};
+use proc_macro2::{Delimiter, TokenStream};
+use serde::{Deserialize, Serialize};
+
+use crate::console::toolchain;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Outline {
+    /// The `pub script`s of its outermost `evt!` blocks, in their order.
+    pub scripts: Vec<Signature>,
+    /// Those of its `use` items that the signatures may need.
+    pub uses: Vec<String>,
+    /// Each name in capitals, after the module that it is written with or else an empty string.
+    pub constants: BTreeSet<(String, String)>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    pub name: String,
+    /// Their types, as a tuple.
+    pub parameters: String,
+    pub result: String,
+}
+
+impl Outline {
+    pub fn read(file: &Path) -> Result<Self> {
+        let text = fs::read_to_string(file)
+            .with_context(|| format!("{}: cannot read it as UTF-8 text", file.display()))?;
+        if let Ok(tokens) = text.parse() {
+            return Ok(Self::of(tokens));
+        }
+        // rustc stops at the same mistake, and can say what it is.
+        toolchain::command("rustc")
+            .args(["--edition=2024", "--emit=dep-info=-"])
+            .arg(file)
+            .stdout(Stdio::null())
+            .status()
+            .context("cannot run rustc")?;
+        bail!(
+            "{} does not compile\nhelp: the compiler's messages are above",
+            file.display()
+        )
+    }
+
+    fn of(tokens: TokenStream) -> Self {
+        let mut outline = Self::default();
+        let tokens = Vec::from_iter(tokens);
+        outline.find_constants(&tokens);
+        for window in tokens.windows(3) {
+            if let [Ident(name), Punct(_), Group(block)] = window
+                && name == "evt"
+            {
+                let block = Vec::from_iter(block.stream());
+                let scripts = (0..block.len()).filter_map(|start| signature(&block[start..]));
+                outline.scripts.extend(scripts);
+            }
+        }
+        let types = outline.scripts.iter();
+        let types = types.flat_map(|script| [&script.parameters, &script.result]);
+        let needed: BTreeSet<_> = types.flat_map(|text| words(text)).collect();
+        for item in tokens.split(|token| is(token, ';')) {
+            if let Some(start) = item.iter().position(|token| is_word(token, "use")) {
+                let path = text(&item[start + 1..]);
+                let is_local = matches!(words(&path).next(), Some("super" | "self"));
+                let is_needed = path.contains('*')
+                    || words(&path).any(|word| word != "crate" && needed.contains(word));
+                if is_needed && !is_local && !needed.is_empty() {
+                    outline.uses.push(path);
+                }
+            }
+        }
+        outline
+    }
+
+    fn find_constants(&mut self, tokens: &[TokenTree]) {
+        for (index, token) in tokens.iter().enumerate() {
+            match token {
+                Group(group) => self.find_constants(&Vec::from_iter(group.stream())),
+                Ident(name) => {
+                    let name = name.to_string();
+                    if !name.bytes().any(|byte| byte.is_ascii_lowercase()) {
+                        let module = match &tokens[..index] {
+                            [.., Ident(module), first, second]
+                                if is(first, ':') && is(second, ':') =>
+                            {
+                                module.to_string()
+                            }
+                            _ => String::new(),
+                        };
+                        self.constants.insert((module, name));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The heading of the public script that `tokens` start with, if they do.
+fn signature(tokens: &[TokenTree]) -> Option<Signature> {
+    let [public, script, Ident(name), Group(parameters), rest @ ..] = tokens else {
+        return None;
+    };
+    if !is_word(public, "pub") || !is_word(script, "script") {
+        return None;
+    }
+    let is_body = |token: &_| matches!(token, Group(body) if body.delimiter() == Delimiter::Brace);
+    let result = match rest.split(is_body).next()? {
+        [_, _, result @ ..] => text(result),
+        _ => "()".to_owned(),
+    };
+    let mut depth = 0;
+    let parameters = Vec::from_iter(parameters.stream());
+    let parameters = parameters.split(|token| {
+        depth += i32::from(is(token, '<')) - i32::from(is(token, '>'));
+        depth == 0 && is(token, ',')
+    });
+    let types = parameters.filter_map(|parameter| {
+        let colon = parameter.iter().position(|token| is(token, ':'))?;
+        Some(text(&parameter[colon + 1..]) + ",")
+    });
+    Some(Signature {
+        name: name.to_string(),
+        parameters: format!("({})", String::from_iter(types)),
+        result,
+    })
+}
+
+fn is(token: &TokenTree, mark: char) -> bool {
+    matches!(token, Punct(punct) if punct.as_char() == mark)
+}
+
+fn is_word(token: &TokenTree, word: &str) -> bool {
+    matches!(token, Ident(name) if name == word)
+}
+
+fn text(tokens: &[TokenTree]) -> String {
+    TokenStream::from_iter(tokens.iter().cloned()).to_string()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn public_scripts_are_found_with_the_names_that_they_need() {
+        let outline = Outline::of(
+            "\u{feff}use super::*;\r\nuse crate::moods::Mood; use crate::game;
+            // evt! { pub script remark() {} }
+            evt! {
+                /// pub script doc() {}
+                pub script main() { log(\"pub script text() {}\"); add_actor(actor::BAT); }
+                script private() {}
+                pub(crate) script nearly() {}
+                pub script taunt(mut mood: Mood, _: Pair<i32, f32>,) -> (i32, bool) { f(SPARK); }
+            }"
+            .parse()
+            .unwrap(),
+        );
+        let scripts = outline.scripts.iter();
+        let scripts: Vec<_> = scripts
+            .map(|it| format!("{}{}{}", it.name, it.parameters, it.result).replace(' ', ""))
+            .collect();
+        assert_eq!(
+            scripts,
+            ["main()()", "taunt(Mood,Pair<i32,f32>,)(i32,bool)"]
+        );
+        assert_eq!(outline.uses, ["crate :: moods :: Mood"]);
+        let constants = [("", "SPARK"), ("", "_"), ("actor", "BAT")];
+        assert_eq!(
+            outline.constants,
+            constants.map(|(a, b)| (a.into(), b.into())).into()
+        );
+    }
+}
