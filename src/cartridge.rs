@@ -1,4 +1,4 @@
-//! Reading the cartridge: a queue of DMA transfers, driven by their interrupt.
+//! Reading the cartridge: queues of DMA transfers, driven by their interrupt.
 
 use core::cell::RefCell;
 use core::mem::offset_of;
@@ -119,25 +119,44 @@ pub fn load(extent: Extent) -> Buffer {
 /// If the buffer is too short.
 #[track_caller]
 pub fn read(extent: Extent, buffer: Buffer) -> Transfer {
+    start(Class::Bulk, extent, buffer, 0)
+}
+
+/// As [`read`], but ahead of every read that is not urgent: it waits for one 4 KiB piece at most.
+/// It is for audio, and a handler may call it while fewer than 16 urgent reads are queued.
+#[track_caller]
+pub fn read_urgently(extent: Extent, buffer: Buffer) -> Transfer {
+    start(Class::Urgent, extent, buffer, 0)
+}
+
+/// As [`read`], to the cache line that starts `at` bytes into `buffer`.
+#[track_caller]
+pub(crate) fn read_to(extent: Extent, buffer: Buffer, at: usize) -> Transfer {
+    start(Class::Bulk, extent, buffer, at)
+}
+
+#[track_caller]
+fn start(class: Class, extent: Extent, buffer: Buffer, at: usize) -> Transfer {
     assert!(
-        extent.len() <= buffer.len(),
+        at + extent.len() <= buffer.len(),
         "{} bytes of the cartridge do not fit a buffer of {}",
         extent.len(),
-        buffer.len()
+        buffer.len() - at
     );
-    let buffer = buffer.surrender();
+    let buffer = buffer.surrender_part(at..at + extent.len());
     let request = Request {
         from: ROM_ON_BUS + extent.offset,
-        to: buffer.physical(),
+        to: buffer.physical() + at as u32,
         // An odd length loses bytes. The buffer owns whole cache lines, so the excess always fits.
         left: extent.len.next_multiple_of(8),
     };
     let ticket = if extent.is_empty() {
-        FINISHED.get()
+        class.finished().get()
     } else {
-        interrupt::wait_for(|| critical_section::with(|cs| enqueue(cs, request)))
+        interrupt::wait_for(|| critical_section::with(|cs| enqueue(cs, class, request)))
     };
     Transfer {
+        class,
         ticket,
         buffer: Some(buffer),
     }
@@ -146,6 +165,7 @@ pub fn read(extent: Extent, buffer: Buffer) -> Transfer {
 /// A read that is queued or under way. Dropping it waits for the end.
 #[must_use]
 pub struct Transfer {
+    class: Class,
     ticket: u32,
     buffer: Option<Surrendered>,
 }
@@ -153,7 +173,7 @@ pub struct Transfer {
 impl Transfer {
     /// Whether [`wait`](Self::wait) would return at once.
     pub fn is_done(&self) -> bool {
-        FINISHED.get().wrapping_sub(self.ticket) as i32 >= 0
+        self.class.finished().get().wrapping_sub(self.ticket) as i32 >= 0
     }
 
     /// The buffer, once it is filled.
@@ -195,29 +215,59 @@ impl Request {
     }
 }
 
-/// The request at the front always has a piece under way.
-static QUEUE: Mutex<RefCell<Deque<Request, 16>>> = Mutex::new(RefCell::new(Deque::new()));
-/// How many requests have left the queue.
-static FINISHED: Counter = Counter::new();
+/// Each class has a queue, and the bus goes to the first that is not empty.
+#[derive(Clone, Copy)]
+enum Class {
+    Urgent,
+    Bulk,
+}
 
-/// Gives the value that `FINISHED` has once the request is done, or `None` if the queue is full.
-fn enqueue(cs: CriticalSection<'_>, mut request: Request) -> Option<u32> {
-    let mut queue = QUEUE.borrow_ref_mut(cs);
-    if queue.is_empty() {
-        request.start_piece(cs);
+impl Class {
+    /// How many requests have left its queue.
+    fn finished(self) -> &'static Counter {
+        static FINISHED: [Counter; 2] = [const { Counter::new() }; 2];
+        &FINISHED[self as usize]
     }
-    queue.push_back(request).ok()?;
-    Some(FINISHED.get().wrapping_add(queue.len() as u32))
+}
+
+struct Bus {
+    queues: [Deque<Request, 16>; 2],
+    /// The class whose first request has a piece under way.
+    serving: Option<Class>,
+}
+
+static BUS: Mutex<RefCell<Bus>> = Mutex::new(RefCell::new(Bus {
+    queues: [const { Deque::new() }; 2],
+    serving: None,
+}));
+
+impl Bus {
+    fn serve(&mut self, cs: CriticalSection<'_>) {
+        self.serving = [Class::Urgent, Class::Bulk].into_iter().find(|&class| {
+            let first = self.queues[class as usize].front_mut();
+            first.map(|request| request.start_piece(cs)).is_some()
+        });
+    }
+}
+
+/// Gives the class's count once the request is done, or `None` if its queue is full.
+fn enqueue(cs: CriticalSection<'_>, class: Class, request: Request) -> Option<u32> {
+    let mut bus = BUS.borrow_ref_mut(cs);
+    bus.queues[class as usize].push_back(request).ok()?;
+    if bus.serving.is_none() {
+        bus.serve(cs);
+    }
+    let queued = bus.queues[class as usize].len();
+    Some(class.finished().get().wrapping_add(queued as u32))
 }
 
 pub(crate) fn on_transfer(cs: CriticalSection<'_>) {
-    let mut queue = QUEUE.borrow_ref_mut(cs);
-    if queue.pop_front_if(|request| request.left == 0).is_some() {
-        FINISHED.add(cs, 1);
+    let mut bus = BUS.borrow_ref_mut(cs);
+    if let Some(class) = bus.serving {
+        let done = bus.queues[class as usize].pop_front_if(|request| request.left == 0);
+        class.finished().add(cs, done.is_some().into());
     }
-    if let Some(request) = queue.front_mut() {
-        request.start_piece(cs);
-    }
+    bus.serve(cs);
 }
 
 /// Reads a word on the cartridge bus, between two pieces of any transfer.

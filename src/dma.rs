@@ -7,7 +7,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::{Cell, UnsafeCell};
 use core::mem::ManuallyDrop;
-use core::ops::{Deref, DerefMut};
+use core::ops::{Deref, DerefMut, Range};
 use core::ptr::NonNull;
 use core::sync::atomic::{Ordering, compiler_fence};
 
@@ -130,7 +130,13 @@ impl Buffer {
 
     /// Lets a device write the bytes. The CPU cannot reach them meanwhile.
     pub fn surrender(self) -> Surrendered {
-        cache::evict(self.bytes);
+        let len = self.len();
+        self.surrender_part(0..len)
+    }
+
+    /// As [`surrender`](Self::surrender), but quicker when the device will write only `part`.
+    pub fn surrender_part(self, part: Range<usize>) -> Surrendered {
+        cache::evict(NonNull::from(&self[part]));
         Surrendered(ManuallyDrop::new(self))
     }
 

@@ -1,7 +1,7 @@
 //! The frame loop on the console: it ticks the engine by the clock, loads what the engine asks
 //! for, and draws when there is time.
 
-mod store;
+pub mod store;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

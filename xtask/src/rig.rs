@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use diorama_formats::archive;
 use diorama_formats::rig::{COLOUR, DEPTH, START, STEPS, Step};
+use diorama_formats::rom::Directory;
 use diorama_render::{Error, List, Target};
 use image::RgbImage;
 use zerocopy::IntoBytes;
 
 use crate::console::{self, Profile};
-use crate::emulator::{Launch, Plan, Session};
+use crate::emulator::{Launch, Outcome, Plan, Session};
 
 /// Where lists draw.
 pub const TARGET: Target = Target {
@@ -74,19 +76,11 @@ impl<'a> Rig<'a> {
         ensure!(self.steps.len() <= STEPS, "a run has at most {STEPS} lists");
         self.image[..size_of_val(&*self.steps)].copy_from_slice(self.steps.as_bytes());
 
-        let folder = tempfile::tempdir()?;
-        let rom = folder.path().join("rig.z64");
-        let manifest = crate::engine_root().join("xtask/rig/Cargo.toml");
-        console::build(&manifest, Profile::Release, &[])?.write(&rom)?;
-        let launch = Launch {
-            plan: Plan {
-                payload: self.image,
-                ..Plan::default()
-            },
-            keep_rdp: true,
-            ..Launch::new(&rom, rom.with_extension("elf"))
+        let plan = Plan {
+            payload: self.image,
+            ..Plan::default()
         };
-        let outcome = Session::start(launch)?.finish()?;
+        let outcome = start(&[], plan)?;
         let counts = outcome.data.concat();
         let cycles = |&count| f64::from(u32::from_be_bytes(count)) * RSP_CYCLES_PER_COUNT;
         Ok(Results {
@@ -139,4 +133,33 @@ impl<'a> Rig<'a> {
 fn span(bytes: &[u8]) -> Range<usize> {
     let pointers = bytes.as_ptr_range();
     pointers.start.addr()..pointers.end.addr()
+}
+
+/// Loads each file of a game's `payload` in the console, and gives the CPU's counts that each took.
+/// It fails unless RDRAM then holds what the host unpacks.
+pub fn load(payload: &[u8]) -> Result<Vec<u32>> {
+    let data = start(payload, Plan::default())?.data.concat();
+    let mut rest = data.as_slice();
+    let files = Directory::read(payload)?.files().enumerate();
+    let check = |(index, file)| {
+        let (count, loaded) = rest.split_first_chunk().context("the rig stopped early")?;
+        rest = loaded
+            .strip_prefix(archive::unpack(payload, file)?.as_slice())
+            .with_context(|| format!("the console unpacked file {index} wrongly"))?;
+        Ok(u32::from_be_bytes(*count))
+    };
+    files.map(check).collect()
+}
+
+fn start(payload: &[u8], plan: Plan) -> Result<Outcome> {
+    let folder = tempfile::tempdir()?;
+    let rom = folder.path().join("rig.z64");
+    let manifest = crate::engine_root().join("xtask/rig/Cargo.toml");
+    console::build(&manifest, Profile::Release, payload)?.write(&rom)?;
+    let launch = Launch {
+        plan,
+        keep_rdp: true,
+        ..Launch::new(&rom, rom.with_extension("elf"))
+    };
+    Session::start(launch)?.finish()
 }

@@ -10,10 +10,12 @@ use core::ops::Range;
 use zerocopy::big_endian::{U16, U32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+use crate::lz;
+
 /// One line of the console's data cache. Chunks are whole lines, stored and unpacked.
 pub const LINE: usize = 16;
-/// The most that a chunk unpacks to: a millisecond of the console's work.
-pub const MAX_CHUNK: usize = 8 * 1024;
+/// The most that a chunk unpacks to: half of that cache, which leaves half for its stored bytes.
+pub const MAX_CHUNK: usize = 4 * 1024;
 
 /// The cartridge does not hold what the build put there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +74,7 @@ impl File {
 pub struct Chunk {
     /// Where its bytes are, from the start of the payload.
     pub offset: U32,
-    /// How many bytes are there. They are compressed if that is less than `length`.
+    /// How many bytes are there. They are [compressed](lz) if that is less than `length`.
     pub stored: U16,
     /// Its length once unpacked.
     pub length: U16,
@@ -91,9 +93,18 @@ impl Chunk {
         possible.then_some(at..at + length)
     }
 
-    /// Whether its bytes are compressed.
-    pub fn is_compressed(&self) -> bool {
-        self.stored < self.length
+    /// Fails unless `stored` are the bytes of the chunk that belongs `at` bytes into `file`.
+    #[inline(always)]
+    pub fn verify(&self, file: &File, at: usize, stored: &[u8]) -> Result<(), Damaged> {
+        let intact = self.check == self.check_for(file, at, checksum(stored));
+        intact.then_some(()).ok_or(self.damaged())
+    }
+
+    /// The error of a chunk whose bytes are wrong.
+    pub fn damaged(&self) -> Damaged {
+        Damaged {
+            offset: self.offset.get(),
+        }
     }
 
     /// The right `check` for a chunk `at` bytes into `file` whose stored bytes have the [`checksum`]
@@ -140,14 +151,12 @@ pub fn unpack(payload: &[u8], file: File) -> Result<Vec<u8>, Damaged> {
             .and_then(|it| Chunk::read_from_bytes(it).ok());
         let chunk = chunk.ok_or(bad_list)?;
         let place = chunk.place(&file, bytes.len()).ok_or(bad_list)?;
-        let offset = chunk.offset.get();
-        let stored = payload.get(offset as usize..);
+        let stored = payload.get(chunk.offset.get() as usize..);
         let stored = stored.and_then(|rest| rest.get(..chunk.stored.into()));
         let stored = stored.ok_or(bad_list)?;
-        if chunk.check != chunk.check_for(&file, place.start, checksum(stored)) {
-            return Err(Damaged { offset });
-        }
-        bytes.extend(stored);
+        chunk.verify(&file, place.start, stored)?;
+        bytes.resize(place.end, 0);
+        lz::decompress(stored, &mut bytes[place]).or(Err(chunk.damaged()))?;
     }
     bytes.truncate(file.len());
     Ok(bytes)

@@ -9,6 +9,7 @@ pub mod archive;
 pub mod cartridge;
 pub mod harness;
 pub mod layout;
+pub mod lz;
 pub mod mesh;
 pub mod microcode;
 pub mod overlay;

@@ -117,6 +117,13 @@ impl<'a> Directory<'a> {
         (largest + second).min(MAP_MEMORY)
     }
 
+    /// Every file: the overlays, then the maps, then the sprites.
+    pub fn files(&self) -> impl Iterator<Item = File> + use<'a> {
+        let overlays = self.overlays.iter().map(|overlay| overlay.file);
+        let maps = self.maps.iter().map(|map| map.assets);
+        overlays.chain(maps).chain(self.sprites.iter().copied())
+    }
+
     /// Checks the directory at the start of `payload`, and finds its tables.
     pub fn read(payload: &'a [u8]) -> Result<Self, Damaged> {
         let bytes = payload.get(..Self::length(payload)?).ok_or(DAMAGED)?;

@@ -42,6 +42,11 @@ impl Texels {
         }
     }
 
+    /// Adds the texels to an asset, and gives their offset.
+    pub fn store<H: IntoBytes + Immutable>(&self, asset: &mut Writer<H>) -> u32 {
+        asset.block(&self.bytes)
+    }
+
     /// Adds the texels to an asset, and gives the commands that load them after [`tmem::SYNCS`].
     pub fn load<H: IntoBytes + Immutable>(
         &self,
@@ -49,13 +54,7 @@ impl Texels {
         wrap: [Wrap; 2],
     ) -> [u64; 5] {
         let size = self.size.map(|side| side as u16);
-        tmem::load(
-            asset.block(&self.bytes),
-            self.bytes.len(),
-            self.format,
-            size,
-            wrap,
-        )
+        tmem::load(self.store(asset), self.bytes.len(), self.format, size, wrap)
     }
 }
 

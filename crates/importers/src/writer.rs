@@ -39,6 +39,14 @@ impl<H: IntoBytes + Immutable> Writer<H> {
         })
     }
 
+    /// Where each block so far begins, and where the last ends.
+    pub fn edges(&self) -> Vec<usize> {
+        let starts = self.offsets.values().map(|&offset| offset as usize);
+        let mut edges = Vec::from_iter(starts.chain([self.bytes.len()]));
+        edges.sort_unstable();
+        edges
+    }
+
     pub fn table<T: FromBytes + IntoBytes + Immutable>(&mut self, items: &[T]) -> Table<T> {
         Table::new(self.block(items.as_bytes()), items.len() as u32)
     }

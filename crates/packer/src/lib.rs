@@ -2,25 +2,34 @@
 
 #![forbid(unsafe_code)]
 
+mod compress;
+mod memo;
+
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use diorama_formats::archive::{Chunk, File, LINE, MAX_CHUNK, checksum};
 use twox_hash::XxHash3_128;
 use zerocopy::IntoBytes;
 
+pub use compress::compress;
+pub use memo::Memo;
+
 /// A payload that is being written.
-pub struct Packer {
+pub struct Packer<'a> {
     payload: Vec<u8>,
     /// The chunks so far, by the hash of their unpacked bytes. Their `check` is a bare checksum.
     chunks: HashMap<u128, Chunk>,
+    memo: Memo<'a>,
 }
 
-impl Packer {
+impl<'a> Packer<'a> {
     /// A payload that starts with `reserved` zeros, for its directory.
-    pub fn new(reserved: usize) -> Self {
+    pub fn new(reserved: usize, memo: Memo<'a>) -> Self {
         Self {
             payload: vec![0; reserved.next_multiple_of(LINE)],
             chunks: HashMap::new(),
+            memo,
         }
     }
 
@@ -58,6 +67,11 @@ impl Packer {
         file
     }
 
+    /// The bytes of a [`Memo`] for the next build.
+    pub fn memo(&self) -> Vec<u8> {
+        memo::write(&self.chunks, &self.payload)
+    }
+
     /// The payload.
     pub fn finish(self) -> Vec<u8> {
         self.payload
@@ -67,7 +81,8 @@ impl Packer {
         assert!(bytes.len().is_multiple_of(LINE), "a cut is inside a line");
         let hash = XxHash3_128::oneshot(bytes);
         *self.chunks.entry(hash).or_insert_with(|| {
-            let stored = bytes;
+            let known = self.memo.get(hash, bytes).map(Cow::Borrowed);
+            let stored = &*known.unwrap_or_else(|| compress(bytes).into());
             let offset = self.payload.len() as u32;
             self.payload.extend(stored);
             Chunk {

@@ -1,7 +1,11 @@
 //! Runs the command lists that the host attached. See `diorama_formats::rig`.
+//!
+//! Given a game's payload instead, it times the loading of that.
 
 #![no_std]
 #![no_main]
+
+mod load;
 
 use diorama::dma::Buffer;
 use diorama::harness::{self, Kind};
@@ -15,6 +19,9 @@ const PIECE: usize = 16 * 1024;
 diorama::entry!(main);
 
 fn main() -> ! {
+    if !cartridge::payload().is_empty() {
+        load::run()
+    }
     // The lists hold addresses, so take nearly all of the heap and use the part that they expect.
     let memory = Buffer::new(heap::free() - 2 * PIECE).share();
     let first = memory.physical();

@@ -4,6 +4,7 @@ mod boot;
 mod build;
 mod compile;
 mod grid;
+mod load;
 mod scripts;
 
 use std::path::{Path, PathBuf};
@@ -55,6 +56,13 @@ const BENCHMARKS: &[Benchmark] = &[
         baseline: None,
         target: 250.0,
         measure: |game, _| boot::measure(game),
+    },
+    Benchmark {
+        name: "load.cycles_per_byte",
+        unit: "CPU cycles a byte",
+        baseline: Some((28.8, "the original's way")),
+        target: 14.0,
+        measure: |game, _| load::cycles_per_byte(game),
     },
     Benchmark {
         name: "evt.compile_s",

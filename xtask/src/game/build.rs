@@ -37,7 +37,7 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
 }
 
 /// All that goes in a game's ROM.
-pub(super) struct Linked {
+pub(crate) struct Linked {
     /// Its overlays are in the order of their indices.
     pub program: Program,
     pub payload: Payload,
@@ -57,7 +57,7 @@ impl Game {
         self.link(profile)?.pack(&self.title)
     }
 
-    pub(super) fn link(&self, profile: Profile) -> Result<Linked> {
+    pub(crate) fn link(&self, profile: Profile) -> Result<Linked> {
         let object = console::compile(&self.console_launcher()?, profile)
             .map_err(|error| anyhow!("{error:#}\n{PRIVACY_NOTE}"))?;
         let mut program = overlays::link(&object, &self.library.crate_name())?;

@@ -1,16 +1,18 @@
 //! Packs a game's files behind their [directory](diorama_formats::rom).
 
 use std::cmp::Reverse;
+use std::fs;
 
 use anyhow::{Result, anyhow};
 use diorama_formats::Table;
 use diorama_formats::archive::LINE;
 use diorama_formats::rom::{File, Header, Map, Overlay, Seal};
-use diorama_packer::Packer;
+use diorama_packer::{Memo, Packer};
 use zerocopy::{FromZeros, IntoBytes};
 
 use super::Game;
 use crate::console::{self, Image, Program, Rom};
+use crate::output;
 
 /// All of a ROM that is loaded while the game runs.
 pub struct Payload {
@@ -47,7 +49,9 @@ pub fn write(game: &Game, overlays: &[&Image]) -> Result<Payload> {
         sprites: Table::new(sprites_at as u32, sprites.len() as u32),
     };
 
-    let mut packer = Packer::new(length);
+    let memo_file = game.generated().join("chunks");
+    let memo = fs::read(&memo_file).unwrap_or_default();
+    let mut packer = Packer::new(length, Memo::read(&memo));
     let mut files = Vec::new();
     let mut add = |kind, name: &str, bytes: &[u8], cuts: &[usize]| {
         let before = packer.size();
@@ -71,8 +75,9 @@ pub fn write(game: &Game, overlays: &[&Image]) -> Result<Payload> {
     for map in maps {
         let layout = map.asset.layout.as_slice();
         let assets = [layout, &map.asset.scenery].concat();
+        let cuts = Vec::from_iter(map.asset.cuts.iter().map(|cut| layout.len() + cut));
         let map = Map {
-            assets: add("map", &map.name.module, &assets, &[]),
+            assets: add("map", &map.name.module, &assets, &cuts),
             layout_length: (layout.len() as u32).into(),
         };
         directory.extend(map.as_bytes());
@@ -82,6 +87,10 @@ pub fn write(game: &Game, overlays: &[&Image]) -> Result<Payload> {
     }
     directory.resize(length, 0);
 
+    // The simulation has no overlays, and its memo would make the next build forget them.
+    if memo.is_empty() || overlays.iter().any(|image| !image.bytes.is_empty()) {
+        output::write(&memo_file, packer.memo())?;
+    }
     let mut bytes = packer.finish();
     bytes[..length].copy_from_slice(&directory);
     bytes[..LINE].copy_from_slice(Seal::of(&directory).as_bytes());

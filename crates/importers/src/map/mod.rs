@@ -23,6 +23,8 @@ pub struct Map {
     /// Its [scenery](diorama_formats::scenery).
     #[serde(with = "serde_bytes")]
     pub scenery: Vec<u8>,
+    /// Where each texture of the scenery begins, and where the last ends.
+    pub cuts: Vec<usize>,
     /// Its [layout](diorama_formats::layout).
     #[serde(with = "serde_bytes")]
     pub layout: Vec<u8>,
@@ -54,7 +56,7 @@ fn import(file: &Path) -> Result<Map> {
     let mut surfaces = surface::fit(scene.faces, &scene.images, &mut report)?;
     subdivide::subdivide(&mut surfaces, &mut report)?;
     let pivots: Vec<_> = scene.models.iter().map(|&(_, pivot)| pivot).collect();
-    let scenery = scenery::write(&pivots, &surfaces, &mut report)?;
+    let (scenery, cuts) = scenery::write(&pivots, &surfaces, &mut report)?;
 
     let shapes: Vec<_> = scene.colliders.into_values().collect();
     let places: Vec<_> = scene.entries.into_values().collect();
@@ -70,6 +72,7 @@ fn import(file: &Path) -> Result<Map> {
     ));
     Ok(Map {
         scenery,
+        cuts,
         layout,
         models,
         colliders,

@@ -25,7 +25,12 @@ struct Cube {
     side: f32,
 }
 
-pub fn write(pivots: &[Vec3], surfaces: &[Surface], report: &mut Report) -> Result<Vec<u8>> {
+/// The scenery, and its [cuts](super::Map::cuts).
+pub fn write(
+    pivots: &[Vec3],
+    surfaces: &[Surface],
+    report: &mut Report,
+) -> Result<(Vec<u8>, Vec<usize>)> {
     let corners = surfaces
         .iter()
         .flat_map(|surface| &surface.faces)
@@ -37,6 +42,11 @@ pub fn write(pivots: &[Vec3], surfaces: &[Surface], report: &mut Report) -> Resu
     };
 
     let mut writer = Writer::new();
+    // Textures come first, so that cutting them out leaves the rest in one piece.
+    for texture in surfaces.iter().flat_map(|surface| &surface.texture) {
+        texture.texels.store(&mut writer);
+    }
+    let cuts = writer.edges();
     let (mut materials, mut commands) = (Vec::new(), Vec::new());
     let (mut parts, mut clusters) = (Vec::new(), Vec::new());
     let (mut triangles, mut vertices) = (0, 0);
@@ -89,7 +99,7 @@ pub fn write(pivots: &[Vec3], surfaces: &[Surface], report: &mut Report) -> Resu
         materials: writer.table(&materials),
         commands: writer.table(&commands),
     };
-    Ok(writer.finish(&header))
+    Ok((writer.finish(&header), cuts))
 }
 
 fn material_commands(surface: &Surface, writer: &mut Writer<Header>) -> Vec<u64> {

@@ -3,21 +3,27 @@
 //! Three things go on at once: the next list of chunks is read, a few chunks are read into staging
 //! buffers, and the oldest of those is checked and unpacked.
 
+mod decompress;
+
 use alloc::collections::VecDeque;
+use core::hint::assert_unchecked;
 use core::ops::Range;
 use core::ptr::NonNull;
+use core::slice;
 
-use diorama_formats::archive::{Chunk, LINE, MAX_CHUNK, checksum};
+use diorama_formats::archive::{Chunk, LINE};
 pub use diorama_formats::archive::{Damaged, File};
 use heapless::{Deque, Vec};
 use zerocopy::FromBytes;
 
+use crate::cache::DATA_SIZE;
 use crate::cartridge::{self, Extent, Transfer};
 use crate::dma::Buffer;
 use crate::{cache, interrupt};
+use decompress::decompress;
 
 /// How many chunks are read ahead.
-const STAGES: usize = 4;
+const STAGES: usize = 5;
 /// How many chunks of a list are read at a time.
 const PAGE: usize = 32;
 
@@ -60,6 +66,8 @@ struct Arrival {
     to: NonNull<u8>,
     at: usize,
     chunk: Chunk,
+    /// Where in the staging buffer its bytes go.
+    staged: usize,
     bytes: Transfer,
 }
 
@@ -75,7 +83,7 @@ impl Loader {
             at: 0,
             arriving: Deque::new(),
             spare_pages: Vec::from_array([page(), page()]),
-            spare_stages: (0..STAGES).map(|_| Buffer::new(MAX_CHUNK)).collect(),
+            spare_stages: (0..STAGES).map(|_| Buffer::new(DATA_SIZE)).collect(),
         }
     }
 
@@ -195,12 +203,14 @@ impl Loader {
                 let stored = self.payload.get(chunk.offset.get(), chunk.stored.into());
                 let stored = stored.ok_or(job.bad_list())?;
                 let stage = self.spare_stages.pop().expect("there is one");
+                let staged = staging_place(&stage, stored.len(), job.to.addr().get() + place.end);
                 self.arriving.extend([Arrival {
                     file: job.file,
                     to: job.to,
                     at: place.start,
                     chunk,
-                    bytes: cartridge::read(stored, stage),
+                    staged,
+                    bytes: cartridge::read_to(stored, stage, staged),
                 }]);
             }
         }
@@ -223,6 +233,19 @@ impl Loader {
 impl Default for Loader {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// Where in `stage` to put `len` bytes that unpack to just before the address `end`.
+///
+/// The data cache is direct-mapped, and as large as a stage. If the bytes follow their output in it,
+/// neither evicts the other.
+fn staging_place(stage: &[u8], len: usize, end: usize) -> usize {
+    let following = end.wrapping_sub(stage.as_ptr().addr()) % DATA_SIZE;
+    if following + len <= stage.len() {
+        following
+    } else {
+        0
     }
 }
 
@@ -249,17 +272,21 @@ impl Arrival {
     /// Checks the chunk and writes it to its place. Gives back its staging buffer either way.
     fn unpack(self) -> (Buffer, Result<(), Damaged>) {
         let (chunk, stage) = (self.chunk, self.bytes.wait());
-        let stored = &stage[..chunk.stored.into()];
-        if chunk.check != chunk.check_for(&self.file, self.at, checksum(stored)) {
-            let offset = chunk.offset.get();
-            return (stage, Err(Damaged { offset }));
-        }
-        // SAFETY: the chunk's place is inside the room that the caller of `queue` vouched for.
-        let mut to =
-            NonNull::slice_from_raw_parts(unsafe { self.to.add(self.at) }, chunk.length.into());
-        // SAFETY: as above.
-        unsafe { to.as_mut() }.copy_from_slice(stored);
-        cache::write_back(to);
-        (stage, Ok(()))
+        let stored = &stage[self.staged..][..chunk.stored.into()];
+        // SAFETY: buffers and places start on cache lines. Knowing that halves the checksum's loads.
+        unsafe { assert_unchecked(stored.as_ptr().addr().is_multiple_of(LINE)) };
+        let unpacked = chunk.verify(&self.file, self.at, stored).and_then(|()| {
+            // SAFETY: the place is whole lines of the room that the caller of `queue` vouched for.
+            let to = unsafe {
+                let to =
+                    slice::from_raw_parts_mut(self.to.add(self.at).as_ptr(), chunk.length.into());
+                cache::claim(to);
+                to
+            };
+            let unpacked = decompress(stored, to);
+            cache::evict(NonNull::from(to));
+            unpacked.or(Err(chunk.damaged()))
+        });
+        (stage, unpacked)
     }
 }
