@@ -50,8 +50,9 @@ impl<'a> Residents<'a> {
     }
 
     /// Waits for all that `loader` has queued, and makes the overlays among it fit to run.
+    /// After damage none of those is.
     pub fn finish(&mut self, loader: &mut Loader) -> Result<(), Damaged> {
-        loader.finish()?;
+        loader.finish().inspect_err(|_| self.arriving.clear())?;
         while let Some(overlay) = self.arriving.pop() {
             cache::forget_instructions(self.place(overlay));
             self.ready.push(overlay);

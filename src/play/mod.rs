@@ -9,6 +9,7 @@ use core::convert::Infallible;
 
 use diorama_engine::draw::DrawList;
 use diorama_engine::{Destination, Engine, Game, Loaded, Pad, Request};
+use diorama_formats::overlay::PAGE;
 use diorama_formats::rom::Directory;
 use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use zerocopy::IntoBytes;
@@ -18,7 +19,7 @@ use crate::harness::{self, Kind};
 use crate::load::{Damaged, Loader};
 use crate::overlay::Residents;
 use crate::video::{self, Standard};
-use crate::{clock, crash, interrupt, log, pads};
+use crate::{clock, crash, heap, interrupt, log, pads};
 use store::MapAssets;
 
 /// The most ticks that are caught up on. A game that is further behind cannot keep up even without
@@ -110,6 +111,8 @@ impl Session<'_> {
         if step.last {
             self.graphics.wait_idle();
             harness::publish(Kind::Report, self.engine.report().as_bytes());
+            let free = [heap::free(), self.overlays.free_pages() * PAGE];
+            harness::publish(Kind::FreeMemory, free.as_bytes());
             harness::finish();
         }
         while step.draw && clock::ticks() < self.due && self.loader.work()? {}

@@ -16,8 +16,7 @@ static OBJECT: LazyLock<Vec<u8>> = LazyLock::new(|| {
     console::compile(&manifest, Profile::Release).unwrap()
 });
 
-static PROGRAM: LazyLock<Program> =
-    LazyLock::new(|| console::link(&OBJECT, &["first".into(), "second".into()]).unwrap());
+static PROGRAM: LazyLock<Program> = LazyLock::new(|| console::link(&OBJECT).unwrap());
 
 /// The test program, packed to run one scenario.
 struct Cartridge {
@@ -29,13 +28,9 @@ struct Cartridge {
 impl Cartridge {
     /// The payload is laid out as `tests/console/src/payload.rs` reads it.
     fn new(scenario: &str) -> Self {
-        const PART: usize = 12 * 1024;
+        const PART: usize = 256;
 
         let mut payload = format!("{scenario:PART$}").into_bytes();
-        for overlay in &PROGRAM.overlays {
-            payload.extend(&overlay.bytes);
-            payload.resize(payload.len().next_multiple_of(PART), 0);
-        }
         payload.extend((0..251).cycle().take(100_000));
 
         let folder = tempfile::tempdir().unwrap();
@@ -181,18 +176,6 @@ fn buffers_that_cannot_serve_say_why() {
         "short buffer",
         &["33 bytes of the cartridge do not fit a buffer of 32"],
     );
-}
-
-#[test]
-fn an_overlay_past_the_budget_does_not_link() {
-    let error = console::link(&OBJECT, &["huge".into()]).err().unwrap();
-    let message = error.to_string();
-    assert!(
-        message.contains("'.overlay.huge' will not fit"),
-        "{message}"
-    );
-    assert!(message.contains("overflowed by 4 bytes"), "{message}");
-    assert!(message.contains("\nhelp: "), "{message}");
 }
 
 #[test]

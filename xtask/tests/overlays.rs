@@ -1,13 +1,24 @@
-//! Carving, on what the compiler really makes of `tests/overlays`.
+//! Carving and loading, on what the compiler really makes of `tests/overlays`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use diorama_cli::console::{self, Image, Profile, Program};
-use diorama_cli::emulator::{Launch, Session};
+use diorama_cli::emulator::{Launch, Outcome, Session};
 use diorama_cli::{engine_root, overlays};
-use object::{Object, ObjectSection, ObjectSymbol};
+use diorama_formats::archive::{Chunk, LINE};
+use diorama_formats::rom::Overlay;
+use diorama_packer::Packer;
+use zerocopy::{FromBytes, IntoBytes};
+
+static RELEASE: LazyLock<Program> =
+    LazyLock::new(|| link(&fixture().join("Cargo.toml"), Profile::Release).unwrap());
+
+fn link(manifest: &Path, profile: Profile) -> Result<Program> {
+    overlays::link(&console::compile(manifest, profile)?, "game")
+}
 
 fn fixture() -> PathBuf {
     engine_root().join("tests/overlays")
@@ -27,79 +38,119 @@ fn holders<'a>(program: &'a Program, bytes: &[u8]) -> Vec<&'a str> {
         .collect()
 }
 
-/// The sections of the linked program in which the symbols whose path has `part` lie.
-fn sections(program: &Program, part: &str) -> Result<Vec<String>> {
-    let elf = object::File::parse(program.elf.as_slice())?;
-    let mut sections = Vec::new();
-    for symbol in elf.symbols() {
-        let path = format!("{:#}", rustc_demangle::demangle(symbol.name()?));
-        if let Some(index) = symbol.section_index().filter(|_| path.contains(part)) {
-            sections.push(elf.section_by_index(index)?.name()?.to_owned());
-        }
+/// Runs a scenario of the fixture, with one bit changed in the last chunk of each `damaged` overlay.
+fn run(program: &Program, scenario: &str, damaged: impl Fn(&Image) -> bool) -> Result<Outcome> {
+    let mut packer =
+        Packer::new((program.overlays.len() * size_of::<Overlay>()).next_multiple_of(LINE));
+    let entry = |image: &Image| Overlay {
+        file: packer.add(&image.bytes, &[]),
+        address: image.address.into(),
+    };
+    let directory = Vec::from_iter(program.overlays.iter().map(entry));
+    let mut payload = packer.finish();
+    payload[..directory.as_bytes().len()].copy_from_slice(directory.as_bytes());
+    for (_, Overlay { file, .. }) in program
+        .overlays
+        .iter()
+        .zip(&directory)
+        .filter(|(image, _)| damaged(image))
+    {
+        let last =
+            file.list.get() as usize + usize::from(file.chunks.get() - 1) * size_of::<Chunk>();
+        let (chunk, _) = Chunk::read_from_prefix(&payload[last..]).expect("it is in the list");
+        payload[chunk.offset.get() as usize + usize::from(chunk.stored.get()) / 2] ^= 4;
     }
-    sections.sort();
-    sections.dedup();
-    Ok(sections)
-}
 
-/// What the fixture logs when it has `overlay` to load.
-fn run(program: &Program, overlay: &Image, profile: Profile) -> Result<Vec<String>> {
-    let path = scratch().join(format!("overlays-{profile:?}.z64"));
-    console::pack(program, "Overlays", &[])?.write(&path)?;
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("overlays.z64");
+    console::pack(program, "Overlays", &payload)?.write(&path)?;
     let mut launch = Launch::new(&path, path.with_extension("elf"));
-    launch.plan.payload = overlay.bytes.clone();
-    Ok(Session::start(launch)?.finish()?.log)
+    launch.plan.payload = scenario.into();
+    Session::start(launch)?.wait()
 }
 
-fn check_carving(profile: Profile) -> Result<()> {
-    let program = overlays::link(&console::compile(&fixture().join("Cargo.toml"), profile)?)?;
+fn log_of(program: &Program, scenario: &str) -> Result<Vec<String>> {
+    let outcome = run(program, scenario, |_| false)?;
+    outcome.check()?;
+    Ok(outcome.log)
+}
+
+fn check_carving(program: &Program) -> Result<()> {
     for (map, operand) in [("attic", 0x0A77_1C00_u32), ("cellar", 0x0CE1_1A00)] {
-        assert_eq!(holders(&program, &operand.to_be_bytes()), [map]);
+        assert_eq!(holders(program, &operand.to_be_bytes()), [map]);
         assert_eq!(
-            holders(&program, format!("only the {map}").as_bytes()),
+            holders(program, format!("only the {map}").as_bytes()),
             [map]
         );
-        for item in ["enter", "prime"] {
-            let mut found = sections(&program, &format!("::{map}::{item}"))?;
-            found.retain(|section| section != ".sources");
-            assert_eq!(found, [format!(".overlay.{map}")], "{item}");
-        }
     }
-    assert_eq!(holders(&program, b"both maps use this"), ["core"]);
+    // Neither what maps share nor a literal that LLVM pools makes the core any larger.
+    assert_eq!(holders(program, b"both maps use this"), ["attic", "cellar"]);
+    assert_eq!(holders(program, &14.375_f32.to_be_bytes()), ["second"]);
     // Names and lines stay in the cartridge. Their text is packed from the low byte of each word.
     let name = b"eerg";
     assert!(program.sources.windows(4).any(|word| word == name));
-    assert_eq!(holders(&program, name), [""; 0]);
-    assert_eq!(holders(&program, b"greet"), [""; 0]);
-    assert_eq!(sections(&program, "__SOURCE")?, [".sources"]);
-    assert_eq!(sections(&program, "_tests::say")?, [".text"]);
+    assert_eq!(holders(program, name), [""; 0]);
+    assert_eq!(holders(program, b"greet"), [""; 0]);
 
-    let [attic, cellar] = program.overlays.as_slice() else {
-        panic!("there should be two overlays");
-    };
-    assert_eq!(attic.address, cellar.address);
     let expected = [
         "both maps use this 175578112",
         "only the attic says this 11",
-    ];
-    assert_eq!(run(&program, attic, profile)?, expected);
-    let expected = [
         "both maps use this 216078848",
         "only the cellar says this 13",
-        "src/cellar.rs:14: script `enter`: division by zero",
+        "src/cellar.rs:15: script `enter`: division by zero",
     ];
-    assert_eq!(run(&program, cellar, profile)?, expected);
+    assert_eq!(log_of(program, "maps")?, expected);
     Ok(())
 }
 
 #[test]
 fn each_map_has_its_own_scripts_and_natives_and_runs_alone() -> Result<()> {
-    check_carving(Profile::Release)
+    check_carving(&RELEASE)
 }
 
 #[test]
 fn a_dev_build_carves_alike() -> Result<()> {
-    check_carving(Profile::Dev)
+    check_carving(&link(&fixture().join("Cargo.toml"), Profile::Dev)?)
+}
+
+#[test]
+fn each_kind_replaces_its_like_and_the_pool_never_fragments() -> Result<()> {
+    for [first, second] in RELEASE.overlays[2..16].as_chunks().0 {
+        let apart = if first.kind.is_some_and(|kind| kind.is_pooled()) {
+            16 * 1024
+        } else {
+            0
+        };
+        assert_eq!(
+            second.address - first.address,
+            apart,
+            "they must share lines of the cache"
+        );
+    }
+    let scripts = (1..=14).map(|step| format!("{step} {}", 3 * step + 1));
+    assert_eq!(
+        log_of(&RELEASE, "kinds")?,
+        Vec::from_iter(scripts.chain(["churned".into()]))
+    );
+    Ok(())
+}
+
+#[test]
+fn a_damaged_overlay_of_any_kind_never_runs() -> Result<()> {
+    let outcome = run(&RELEASE, "damaged", |image| image.name == "second")?;
+    let report = outcome.crash.unwrap_or_default();
+    assert!(
+        report.contains("damaged") && outcome.pictures.len() == 1,
+        "{report}"
+    );
+    Ok(())
+}
+
+#[test]
+fn a_call_into_a_pooled_overlay_that_is_gone_stops_at_once() -> Result<()> {
+    let report = run(&RELEASE, "gone", |_| false)?.crash.unwrap_or_default();
+    assert!(report.contains("in an overlay that is gone"), "{report}");
+    Ok(())
 }
 
 /// Checks that the fixture with the feature `mistake` is refused with each of `phrases`.
@@ -109,6 +160,10 @@ fn check_refusal(mistake: &str, phrases: &[&str]) -> Result<()> {
     let quoted = |path: &Path| serde_json::to_string(path);
     let manifest = fs::read_to_string(fixture().join("Cargo.toml"))?
         .replace("\"../..\"", &quoted(engine_root())?)
+        .replace(
+            "\"../../crates/formats\"",
+            &quoted(&engine_root().join("crates/formats"))?,
+        )
         .replace(
             "[features]",
             &format!("[features]\ndefault = [\"{mistake}\"]"),
@@ -121,7 +176,7 @@ fn check_refusal(mistake: &str, phrases: &[&str]) -> Result<()> {
     )?;
     fs::copy(engine_root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
 
-    let refusal = overlays::link(&console::compile(&path, Profile::Release)?).err();
+    let refusal = link(&path, Profile::Dev).err();
     let message = refusal.expect("the build should fail").to_string();
     for phrase in phrases {
         assert!(message.contains(phrase), "no {phrase:?} in:\n{message}");
@@ -131,8 +186,9 @@ fn check_refusal(mistake: &str, phrases: &[&str]) -> Result<()> {
 
 #[test]
 fn a_writable_static_is_refused() -> Result<()> {
-    let culprit = "the map `cellar` has a writable static, `game::cellar::prime::VISITS` (4 bytes)";
-    check_refusal("writable", &[culprit, "used by `<game::cellar::prime>"])
+    let culprit =
+        "the map `cellar` uses a writable static, `game::cellar::prime::VISITS` (4 bytes)";
+    check_refusal("writable", &[culprit, "prime"])
 }
 
 #[test]
@@ -148,7 +204,7 @@ fn the_core_cannot_name_a_map() -> Result<()> {
 fn one_map_cannot_name_another() -> Result<()> {
     let phrases = [
         "the map `cellar` reaches into the map `attic`",
-        "`<game::cellar::prime>",
+        "game::cellar::prime",
         "refers to `game::attic::enter` (",
     ];
     check_refusal("map-names-a-map", &phrases)
@@ -159,8 +215,9 @@ fn an_overlay_must_fit() -> Result<()> {
     check_refusal(
         "oversized",
         &[
-            "'.overlay.cellar' will not fit in region 'map'",
-            "overflowed by",
+            "the map `cellar` takes 60",
+            "its region of memory has 196608",
+            "`game::cellar::prime::BARRELS` (600000 bytes)",
         ],
     )
 }

@@ -45,6 +45,8 @@ pub enum Kind {
     Tick,
     /// The CPU's counts from the kernel's entry to its first picture, as a word.
     Ready,
+    /// The free bytes of the heap and of the overlays' pool after the last tick, as two words.
+    FreeMemory,
     /// Nothing: the program has ended.
     Finished,
 }

@@ -15,7 +15,7 @@ mod crashes;
 mod float;
 mod interrupts;
 mod memory;
-mod overlays;
+mod multiply;
 mod payload;
 mod timing;
 
@@ -57,8 +57,7 @@ fn devices() {
         cartridge::every_length_arrives_whole,
         cartridge::reads_queue_up_in_order,
         cartridge::the_bus_is_shared_with_a_long_read,
-        overlays::new_code_replaces_old,
-        overlays::mended_multiplies_still_multiply,
+        multiply::mended_multiplies_still_multiply,
     ];
     defmt::info!("defmt {=i32} {=str} {=f32}", -64, "text", 0.5);
     defmt::warn!("{=[u8]}", [7; 300]);

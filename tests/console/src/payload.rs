@@ -3,22 +3,17 @@
 use diorama::cartridge::{self, Extent};
 use diorama::dma::Buffer;
 
-/// The size of each part but the last.
-const PART: u32 = 12 * 1024;
+/// The room for the scenario's name.
+const PART: u32 = 256;
 
 /// The name of what to run, padded with spaces.
 pub fn scenario() -> Buffer {
     cartridge::load(cartridge::payload().slice(0, PART))
 }
 
-/// The overlay `first` or `second`.
-pub fn overlay(index: u32) -> Extent {
-    cartridge::payload().slice((1 + index) * PART, PART)
-}
-
 /// Part of a long run of bytes that count up to 251 and begin again.
 pub fn pattern(offset: u32, len: u32) -> Extent {
-    cartridge::payload().slice(3 * PART + offset, len)
+    cartridge::payload().slice(PART + offset, len)
 }
 
 /// Whether `bytes` are those of the pattern from `offset`.

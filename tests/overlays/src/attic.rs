@@ -5,6 +5,7 @@ use super::*;
 #[overlay(map = "attic")]
 static HEADER: Header = Header {
     entry: enter.code(),
+    probe: zero,
 };
 
 evt! {

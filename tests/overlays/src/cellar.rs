@@ -5,6 +5,7 @@ use super::*;
 #[overlay(map = "cellar")]
 static HEADER: Header = Header {
     entry: enter.code(),
+    probe: zero,
 };
 
 evt! {

@@ -1,18 +1,20 @@
-//! Loads the overlay that the host attached, and runs its script. Each feature adds one mistake.
+//! Loads overlays of every kind, as the scenario that the host attached says. Each feature adds one
+//! mistake.
 
 #![no_std]
 #![no_main]
+#![feature(asm_experimental_arch)]
 
 extern crate alloc;
 
 mod attic;
 mod cellar;
+mod kinds;
+mod scenarios;
 
-use alloc::boxed::Box;
-
-use diorama::evt::{Code, Fault, Host, Machine, Overlays, Shared, Start, Variables};
+use diorama::evt::{Code, Fault, Host, Shared, Variables};
 use diorama::prelude::{evt, native};
-use diorama::{harness, log, overlay};
+use diorama::{cartridge, harness, log, overlay};
 
 diorama::entry!(main);
 
@@ -38,6 +40,8 @@ type Here = Shared<Stage>;
 
 struct Header {
     entry: &'static Code<Stage>,
+    /// Gives a number by which its overlay is known.
+    probe: extern "C" fn() -> i32,
 }
 
 #[native]
@@ -49,22 +53,31 @@ evt! {
     script greet(number: i32) { say("both maps use this", number); }
 }
 
+extern "C" fn zero() -> i32 {
+    0
+}
+
+/// The core uses this too, so an overlay in the pool calls it through the mirror.
+#[inline(never)]
+fn saturated(value: f32) -> i32 {
+    value as i32
+}
+
 fn main() -> ! {
     #[cfg(feature = "core-names-a-map")]
     core::hint::black_box(&attic::enter);
+    assert_eq!(saturated(core::hint::black_box(2.5)), 2);
 
-    // SAFETY: this is the only load, and an overlay begins with its header.
-    let header: &Header = unsafe { overlay::load(harness::payload()).wait().cast().as_ref() };
-    let mut overlays = Overlays::new();
-    let map = overlays.admit(header).unwrap();
-    let script = map.script(&overlays, |header| header.entry).unwrap();
-    let mut machine = Box::new(Machine::new());
-    machine
-        .start(&overlays, script, (), Start::default())
-        .unwrap();
-    let mut stage = Box::new(Stage(Variables::new()));
-    while machine.alive() > 0 {
-        machine.tick(&mut *stage, &overlays);
+    let mut rig = scenarios::Rig::new();
+    match &*cartridge::load(harness::payload()) {
+        b"maps" => rig.run_maps(),
+        b"kinds" => {
+            rig.replace_each_kind();
+            rig.churn();
+        }
+        b"damaged" => rig.refuse_damage(),
+        b"gone" => rig.call_what_is_gone(),
+        _ => panic!("no such scenario"),
     }
     harness::finish()
 }

@@ -35,6 +35,8 @@ pub struct Outcome {
     pub data: Vec<Vec<u8>>,
     /// The game's state after its last tick.
     pub report: Option<Vec<u8>>,
+    /// The bytes of the heap, and of the overlays' pool, that a game had free after its last tick.
+    pub free_memory: Option<[u32; 2]>,
     /// The kernel's report of a crash, with its addresses explained.
     pub crash: Option<String>,
     /// What ares found wrong, such as a missed cache write-back.
@@ -139,6 +141,10 @@ impl Recorder {
             Kind::Tick => self.outcome.ticks += 1,
             Kind::Ready => {
                 self.outcome.counts_to_first_picture = bytes.try_into().ok().map(u32::from_be_bytes)
+            }
+            Kind::FreeMemory => {
+                let words = bytes.as_chunks().0.iter().copied().map(u32::from_be_bytes);
+                self.outcome.free_memory = Vec::from_iter(words).try_into().ok();
             }
             Kind::Finished => {}
         }

@@ -28,12 +28,20 @@ impl Imports {
             .or_insert(next);
     }
 
-    /// A copy of `object` with the table. Every index and offset stays as it is.
-    pub fn added_to(&self, object: &[u8]) -> Result<Vec<u8>> {
+    /// A copy of `object` with the table, in which the sections `unwanted` no longer insist on being
+    /// linked. Every index and offset stays as it is.
+    pub fn added_to(
+        &self,
+        object: &[u8],
+        unwanted: impl Iterator<Item = usize>,
+    ) -> Result<Vec<u8>> {
         let elf = Elf::parse(object)?;
         let mut file = *elf.elf_header();
         let mut headers: Vec<SectionHeader32<_>> =
             file.section_headers(BigEndian, object)?.to_vec();
+        for section in unwanted {
+            headers[section].sh_flags = U32::new_u64_truncate(BigEndian, elf::SHF_ALLOC);
+        }
         let names_at = file.shstrndx(BigEndian, object)? as usize;
         let old_names = headers[names_at].data(BigEndian, object)?;
         let word = |value: usize| U32::new(BigEndian, value as u32);

@@ -29,7 +29,8 @@ pub fn link(object: &[u8], library: &str) -> Result<Program> {
     let layouts = Vec::from_iter(
         layouts.map(|(overlay, parts)| Layout::new(&graph, overlay, parts, &mut imports)),
     );
-    let mut program = console::link(&imports.added_to(object)?)?;
+    let headers = graph.overlays.iter().map(|overlay| overlay.header);
+    let mut program = console::link(&imports.added_to(object, headers)?)?;
     let core = imports.resolve(&program.elf)?;
 
     let mut pages = 0;
