@@ -20,6 +20,9 @@ const RUST_FLAGS: [&str; 5] = [
     "-Clink-arg=--undefined=_start",
 ];
 
+/// Most of the core. In many units of code generation, each would have its own copy of much.
+const RESIDENT: [&str; 4] = ["diorama", "diorama-engine", "diorama-evt", "diorama-render"];
+
 /// How a console program is compiled. A game's own `[profile]` tables have no say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Profile {
@@ -41,7 +44,21 @@ impl Profile {
             Self::Dev => ("console-dev", "debug", "off", 256),
         };
         let dev = self == Self::Dev;
-        cargo.args(["--profile", name]).env("DEFMT_LOG", log_level);
+        // Debug assertions would put the standard library's checks in every use of a pointer.
+        let flags = RUST_FLAGS
+            .into_iter()
+            .chain(dev.then_some("-Zub-checks=no"));
+        cargo
+            .args(["--profile", name])
+            .env("DEFMT_LOG", log_level)
+            .env(
+                "CARGO_ENCODED_RUSTFLAGS",
+                Vec::from_iter(flags).join("\x1f"),
+            );
+        for package in RESIDENT {
+            let setting = format!("profile.{name}.package.{package}.codegen-units=1");
+            cargo.args(["--config", &setting]);
+        }
         for setting in [
             "inherits='release'",
             "opt-level=2",
@@ -120,7 +137,6 @@ fn cargo(
     let mut cargo = toolchain::command("cargo");
     cargo
         .env("RUSTC_BOOTSTRAP", "1")
-        .env("CARGO_ENCODED_RUSTFLAGS", RUST_FLAGS.join("\x1f"))
         .arg(subcommand)
         .arg("-Zbuild-std=core,alloc")
         .arg("-Zbuild-std-features=compiler-builtins-mem")
