@@ -3,57 +3,13 @@
 pub mod support;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Output;
 
 use diorama_cli::game::Report;
 use diorama_cli::{engine_root, sample_game};
-use support::assert_exit;
+use support::{SampleCopy, assert_exit};
 use tempfile::TempDir;
-
-/// A copy of the sample, in a folder with an awkward name.
-struct Copy(TempDir);
-
-impl Copy {
-    fn new() -> Self {
-        let copy = Self(TempDir::with_prefix("Caf\u{e9} {game} ").unwrap());
-        for folder in ["", "src", "src/maps", "assets/maps", "assets/sprites"] {
-            fs::create_dir_all(copy.path(folder)).unwrap();
-            for entry in fs::read_dir(sample_game().join(folder)).unwrap() {
-                let file = entry.unwrap().path();
-                if file.is_file() {
-                    fs::copy(&file, copy.path(folder).join(file.file_name().unwrap())).unwrap();
-                }
-            }
-        }
-        copy.edit("Cargo.toml", r#""../..""#, &format!("{:?}", engine_root()));
-        copy
-    }
-
-    fn path(&self, file: &str) -> PathBuf {
-        self.0.path().join(file)
-    }
-
-    fn write(&self, file: &str, text: &str) {
-        fs::write(self.path(file), text).unwrap();
-    }
-
-    fn remove(&self, file: &str) {
-        fs::remove_file(self.path(file)).unwrap();
-    }
-
-    fn edit(&self, file: &str, old: &str, new: &str) {
-        let text = fs::read_to_string(self.path(file)).unwrap();
-        assert!(text.contains(old), "{file} has no {old}");
-        self.write(file, &text.replace(old, new));
-    }
-
-    /// Runs a command that must fail with a message that has each of `parts`.
-    #[track_caller]
-    fn fails(&self, arguments: &[&str], parts: &[&str]) {
-        assert_exit(&diorama(self.0.path(), arguments), 1, parts);
-    }
-}
 
 fn diorama(game: &Path, arguments: &[&str]) -> Output {
     support::diorama(arguments)
@@ -127,7 +83,7 @@ fn the_scripts_of_a_map_are_listed_beside_their_source() {
 
 #[test]
 fn an_unknown_start_lists_the_known() {
-    let game = Copy::new();
+    let game = SampleCopy::new();
     let start = |wanted| ["sim", "--frames", "1", "--map", wanted];
     game.fails(
         &start("wood"),
@@ -152,7 +108,7 @@ fn an_unknown_start_lists_the_known() {
 
 #[test]
 fn a_mistake_in_the_settings_gives_its_line() {
-    let game = Copy::new();
+    let game = SampleCopy::new();
     game.edit("game.toml", "sprite =", "sprit =");
     game.fails(
         &["build"],
@@ -175,7 +131,7 @@ fn a_setting_that_cannot_serve_is_named() {
         ),
         ("pip", "pop", "game.toml: `player.sprite`: no sprite"),
     ] {
-        let game = Copy::new();
+        let game = SampleCopy::new();
         game.edit("game.toml", old, new);
         game.fails(&["build"], &[cause, "\nhelp: "]);
     }
@@ -185,7 +141,7 @@ fn a_setting_that_cannot_serve_is_named() {
 fn a_game_that_has_lost_the_engine_is_told_its_path() {
     let dependency = format!("diorama = {{ path = {:?} }}", engine_root());
     for mistake in ["", r#"diorama = { path = "../elsewhere" }"#] {
-        let game = Copy::new();
+        let game = SampleCopy::new();
         game.edit("Cargo.toml", &dependency, mistake);
         game.fails(
             &["build"],
@@ -196,7 +152,7 @@ fn a_game_that_has_lost_the_engine_is_told_its_path() {
 
 #[test]
 fn a_misnamed_sheet_description_is_not_ignored() {
-    let game = Copy::new();
+    let game = SampleCopy::new();
     let [old, new] = ["pip", "pipp"].map(|name| game.path(&format!("assets/sprites/{name}.toml")));
     fs::rename(old, new).unwrap();
     game.fails(&["build"], &["pipp.toml: this file describes no sprite"]);
@@ -226,7 +182,7 @@ fn a_missing_file_gives_the_cause_and_the_fix() {
             "help: a game is a library package",
         ),
     ] {
-        let game = Copy::new();
+        let game = SampleCopy::new();
         game.remove(file);
         game.fails(&["build"], &[cause, fix]);
     }
@@ -235,7 +191,7 @@ fn a_missing_file_gives_the_cause_and_the_fix() {
 #[test]
 fn a_broken_asset_gives_the_cause_and_the_fix() {
     for file in ["assets/maps/woods_path.glb", "assets/sprites/pip.png"] {
-        let game = Copy::new();
+        let game = SampleCopy::new();
         let bytes = fs::read(game.path(file)).unwrap();
         fs::write(game.path(file), &bytes[..bytes.len() / 2]).unwrap();
         game.fails(&["build"], &[&format!("{file}: "), "\nhelp: "]);
@@ -244,7 +200,7 @@ fn a_broken_asset_gives_the_cause_and_the_fix() {
 
 #[test]
 fn a_map_is_added_with_two_files_and_its_mistakes_are_explained() {
-    let game = Copy::new();
+    let game = SampleCopy::new();
     let (source, run) = (
         "src/maps/old_mill.rs",
         ["sim", "--frames", "60", "--map", "old_mill"],
@@ -333,7 +289,7 @@ fn build_writes_a_rom_and_says_what_it_takes() {
 
 #[test]
 fn a_fault_on_the_console_is_the_one_that_sim_gives() {
-    let game = Copy::new();
+    let game = SampleCopy::new();
     game.edit("src/maps/woods_path.rs", "wave(6.0, 2.0)", "wave(6.0, 0.0)");
     let [report, shot] = ["report", "shot.png"].map(|name| game.path(name).display().to_string());
     let start = ["--frames", "60", "--map", "woods_path", "--report", &report];
@@ -363,7 +319,7 @@ fn a_fault_on_the_console_is_the_one_that_sim_gives() {
 
 #[test]
 fn an_output_that_cannot_be_written_is_refused_before_the_work() {
-    let game = Copy::new();
+    let game = SampleCopy::new();
     // Any work would stop here, with another message.
     game.remove("Cargo.toml");
     for output in ["src", "game.toml/out"] {

@@ -10,7 +10,7 @@ use diorama_cli::emulator::{Launch, Outcome, Session};
 use diorama_cli::{engine_root, overlays};
 use diorama_formats::archive::{Chunk, LINE};
 use diorama_formats::rom::Overlay;
-use diorama_packer::Packer;
+use diorama_packer::{Memo, Packer};
 use zerocopy::{FromBytes, IntoBytes};
 
 static RELEASE: LazyLock<Program> =
@@ -40,8 +40,10 @@ fn holders<'a>(program: &'a Program, bytes: &[u8]) -> Vec<&'a str> {
 
 /// Runs a scenario of the fixture, with one bit changed in the last chunk of each `damaged` overlay.
 fn run(program: &Program, scenario: &str, damaged: impl Fn(&Image) -> bool) -> Result<Outcome> {
-    let mut packer =
-        Packer::new((program.overlays.len() * size_of::<Overlay>()).next_multiple_of(LINE));
+    let mut packer = Packer::new(
+        (program.overlays.len() * size_of::<Overlay>()).next_multiple_of(LINE),
+        Memo::default(),
+    );
     let entry = |image: &Image| Overlay {
         file: packer.add(&image.bytes, &[]),
         address: image.address.into(),

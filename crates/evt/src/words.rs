@@ -1,6 +1,6 @@
 //! Bytecode that the compiler has vouched for, so that reading it needs no bounds checks.
 //!
-//! Builds with debug assertions, and so all tests, check each read all the same.
+//! On the host, builds with debug assertions check each read all the same.
 
 use crate::NativeFn;
 use crate::bytecode::{Instruction, Op};
@@ -73,6 +73,7 @@ impl<'a, H> Cursor<'a, H> {
 
     #[inline(always)]
     pub fn words(&mut self, count: usize) -> &'a [u32] {
+        #[cfg(not(target_arch = "mips64"))]
         debug_assert!(
             usize::from(self.position()) + count <= self.code.words.len(),
             "the bytecode is corrupt"

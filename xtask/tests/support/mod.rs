@@ -1,8 +1,11 @@
 //! What several integration tests share. Each declares it `pub`, as none uses all of it.
 
+mod copy;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+pub use copy::SampleCopy;
 use image::RgbImage;
 
 /// The program, with these arguments.

@@ -30,7 +30,7 @@ enum Pointer<H: 'static> {
     Array(Range<u16>, Option<Resident<Data<H>>>),
 }
 
-/// What a machine's classic commands point to. Scripts and data last until it is cleared.
+/// What a machine's classic commands point to. Scripts and data last as long as their overlay.
 pub(crate) struct Memory<H: 'static> {
     pointers: Vec<Pointer<H>, POINTERS>,
     cells: Vec<Cell, CELLS>,
@@ -114,7 +114,7 @@ impl<H> Memory<H> {
 
     /// Frees each allocated array that neither `roots` nor data leads to, and says whether there
     /// was one. A word counts if it looks like a pointer, whatever its type.
-    pub fn reclaim(&mut self, roots: impl Iterator<Item = u32>) -> bool {
+    pub fn reclaim(&mut self, roots: impl Iterator<Item = u32>, overlays: &Overlays) -> bool {
         let mut is_reached = [false; POINTERS];
         let mut reached = Indices::new();
         let mut reach = |word: u32, reached: &mut Indices| {
@@ -125,7 +125,12 @@ impl<H> Memory<H> {
         };
         roots.for_each(|word| reach(word, &mut reached));
         for (index, pointer) in self.pointers.iter().enumerate() {
-            if !matches!(pointer, Pointer::Array(_, None)) {
+            let can_be_named = match pointer {
+                Pointer::Script(script) => script.get(overlays).is_some(),
+                Pointer::Array(_, data) => data.is_some_and(|data| data.get(overlays).is_some()),
+                Pointer::Free => true,
+            };
+            if can_be_named {
                 reach(pointer_to(index), &mut reached);
             }
         }

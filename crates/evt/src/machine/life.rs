@@ -243,7 +243,8 @@ impl<H: Host> Machine<H> {
         host: &mut H,
         overlays: &Overlays,
     ) -> bool {
-        if matches!(cause, Cause::ArraysFull | Cause::PointersFull) && self.reclaim(host) {
+        if matches!(cause, Cause::ArraysFull | Cause::PointersFull) && self.reclaim(host, overlays)
+        {
             // The instructions that allocate are one word each, and change nothing if they fail.
             self.threads[slot].position -= 1;
             return true;
@@ -253,14 +254,14 @@ impl<H: Host> Machine<H> {
     }
 
     /// Frees the classic arrays that no script or variable leads to, and says whether there was one.
-    fn reclaim(&mut self, host: &mut H) -> bool {
+    fn reclaim(&mut self, host: &mut H, overlays: &Overlays) -> bool {
         let variables = &*host.variables();
         let declared = (0..1 << VARIABLE_BITS).map(|index| variables.load(index * STRIDE));
         let held = (self.threads.iter().zip(&self.statuses))
             .filter(|&(_, &status)| status != status::FREE)
             .flat_map(|(thread, _)| thread.registers.0.iter().chain(&thread.state).copied());
         let roots = held.chain(declared).chain(variables.numbered.words());
-        self.workspace.memory.reclaim(roots)
+        self.workspace.memory.reclaim(roots, overlays)
     }
 
     /// The same, for the cause that the interpreter has left.

@@ -112,3 +112,27 @@ fn the_state_hash_sees_what_scripts_hold_and_not_where_they_lie() {
     assert_ne!(state_after(3, first), state_after(3, renamed));
     assert_ne!(state_after(3, first), state_after(4, first));
 }
+
+#[test]
+fn classic_data_is_given_back_with_its_overlay() {
+    evt! {
+        data row = [7, 8, 9, 10, 11];
+        script visit() { UseBuf(row); BufRead1(LVar0); Call(log, LVar0); }
+    }
+    static VISITOR: Header = Header {
+        entry: visit.code(),
+    };
+    let mut rig = Rig::new();
+    for _ in 0..600 {
+        let overlay = rig.overlays.admit(&VISITOR).unwrap();
+        let entry = overlay
+            .script(&rig.overlays, |header| header.entry)
+            .unwrap();
+        rig.machine
+            .start(&rig.overlays, entry, (), Start::default())
+            .unwrap();
+        rig.run(1);
+        rig.overlays.evict(overlay);
+    }
+    assert_eq!((rig.stage.trace.len(), rig.stage.faults), (600, vec![]));
+}
