@@ -22,6 +22,7 @@ const PRINT_HEX: u32 = OPERANDS | 0x27;
 const UNCACHED_SEGMENT: u32 = 0xA000_0000;
 
 static ATTACHED: AtomicBool = AtomicBool::new(false);
+static FILMING: AtomicBool = AtomicBool::new(false);
 
 /// What to do in one tick.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +59,7 @@ pub fn step(tick: u32) -> Step {
         ),
         None => (0, Orders::DRAW),
     };
+    FILMING.store(orders.contains(Orders::FILM), Relaxed);
     Step {
         pad: orders
             .contains(Orders::REPLAY)
@@ -65,6 +67,14 @@ pub fn step(tick: u32) -> Step {
         draw: orders.contains(Orders::DRAW),
         picture: orders.contains(Orders::PICTURE),
         last: ticks.checked_sub(1) == Some(tick),
+    }
+}
+
+/// Notes that the `len` bytes at `physical` have just become the picture on the television.
+pub(crate) fn film(physical: u32, len: usize) {
+    if FILMING.load(Relaxed) {
+        publish(Kind::Data, &crate::cpu::count().to_be_bytes());
+        publish_rdram(Kind::Picture, physical, len);
     }
 }
 

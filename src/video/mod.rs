@@ -101,6 +101,7 @@ pub(crate) fn on_blank(cs: CriticalSection<'_>) {
     // A long critical section can delay this into the picture, where a flip would tear it.
     if let Some(next) = chain.next.take_if(|_| signal::in_blank()) {
         signal::show(colour(next));
+        crate::harness::film(colour(next), size_of::<Pixels>());
         match chain.shown.replace(next) {
             Some(old) => chain.free[old] = true,
             None => boot::first_picture_shown(),

@@ -118,7 +118,7 @@ impl Chunk {
 
 /// A checksum of whole [`LINE`]s, for a CPU on which a CRC would cost more than decompressing.
 ///
-/// It is Fletcher's over 64-bit words, with a shift that keeps errors in high bits from cancelling.
+/// It is Fletcher's over 64-bit words, with a shift and a factor that keep errors from cancelling.
 #[inline(always)]
 pub fn checksum(bytes: &[u8]) -> u32 {
     let (mut sum, mut total) = (1_u64, 0_u64);
@@ -126,7 +126,7 @@ pub fn checksum(bytes: &[u8]) -> u32 {
         for &word in line.as_chunks().0 {
             sum = sum.wrapping_add(u64::from_be_bytes(word));
             sum ^= sum >> 29;
-            total = total.wrapping_add(sum);
+            total = total.wrapping_mul(33).wrapping_add(sum);
         }
     }
     fold(sum, total)

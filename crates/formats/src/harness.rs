@@ -24,6 +24,9 @@ bitflags::bitflags! {
         const DRAW = 1 << 1;
         /// Publish this tick's picture.
         const PICTURE = 1 << 2;
+        /// Until the next tick, publish each picture as it reaches the television, with the CPU's
+        /// count as [`Kind::Data`].
+        const FILM = 1 << 3;
     }
 }
 

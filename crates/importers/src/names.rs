@@ -22,7 +22,7 @@ pub struct Name {
 }
 
 impl Name {
-    fn new(text: &str) -> Self {
+    pub(crate) fn new(text: &str) -> Self {
         let ascii = deunicode::deunicode_with_tofu(text, " ");
         let words = ascii.split(|c: char| !c.is_ascii_alphanumeric());
         let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();

@@ -16,7 +16,7 @@ pub struct Report {
     pub facts: Vec<String>,
     /// What was reduced or left out for the console, a line each.
     pub reductions: Vec<String>,
-    /// The files that were read.
+    /// The files and folders that were looked at.
     pub files: Vec<PathBuf>,
 }
 

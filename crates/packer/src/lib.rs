@@ -1,96 +1,94 @@
-//! Writes the [archive](diorama_formats::archive) of a ROM.
+//! Writes the payload of a ROM: its [directory](diorama_formats::rom) and its
+//! [archive](diorama_formats::archive).
 
 #![forbid(unsafe_code)]
 
 mod compress;
 mod memo;
+mod writer;
 
-use std::borrow::Cow;
-use std::collections::HashMap;
+use diorama_formats::Table;
+use diorama_formats::archive::LINE;
+use diorama_formats::rom::{self, File, Header, Seal};
+use zerocopy::{FromZeros, IntoBytes};
 
-use diorama_formats::archive::{Chunk, File, LINE, MAX_CHUNK, checksum};
-use twox_hash::XxHash3_128;
-use zerocopy::IntoBytes;
+use memo::Memo;
+use writer::Writer;
 
-pub use compress::compress;
-pub use memo::Memo;
-
-/// A payload that is being written.
-pub struct Packer<'a> {
-    payload: Vec<u8>,
-    /// The chunks so far, by the hash of their unpacked bytes. Their `check` is a bare checksum.
-    chunks: HashMap<u128, Chunk>,
-    memo: Memo<'a>,
+/// All that a game loads. Each list is in the order of its indices.
+#[derive(Default)]
+pub struct Contents<'a> {
+    /// The map on which the game starts.
+    pub start_map: u16,
+    /// The entry of that map.
+    pub start_entry: u16,
+    /// Where each overlay runs, and its bytes.
+    pub overlays: Vec<(u32, &'a [u8])>,
+    /// The assets of each map.
+    pub maps: Vec<Map<'a>>,
+    /// The bytes of each sprite.
+    pub sprites: Vec<&'a [u8]>,
 }
 
-impl<'a> Packer<'a> {
-    /// A payload that starts with `reserved` zeros, for its directory.
-    pub fn new(reserved: usize, memo: Memo<'a>) -> Self {
-        Self {
-            payload: vec![0; reserved.next_multiple_of(LINE)],
-            chunks: HashMap::new(),
-            memo,
-        }
-    }
+/// The assets of a map.
+pub struct Map<'a> {
+    /// Whole [`LINE`]s.
+    pub layout: &'a [u8],
+    /// What is drawn.
+    pub scenery: &'a [u8],
+    /// Rising multiples of [`LINE`] in the scenery. What lies between two is stored once, however
+    /// many maps have it and wherever.
+    pub cuts: &'a [usize],
+}
 
-    /// The length of the payload so far.
-    pub fn size(&self) -> usize {
-        self.payload.len()
-    }
+/// What [`pack`] makes.
+pub struct Archive {
+    /// The bytes for the ROM.
+    pub payload: Vec<u8>,
+    /// What each of the [files](rom::Directory::files) adds to those. What several share counts
+    /// for the first.
+    pub stored: Vec<usize>,
+    /// Saves the next [`pack`] from compressing what has not changed.
+    pub memo: Vec<u8>,
+}
 
-    /// Adds a file. A chunk starts at each of `cuts`, which are rising multiples of [`LINE`], so what
-    /// lies between two cuts is stored once however many files hold it.
-    pub fn add(&mut self, bytes: &[u8], cuts: &[usize]) -> File {
-        let mut padded = bytes.to_vec();
-        padded.resize(bytes.len().next_multiple_of(LINE), 0);
-        let edges = [&[0], cuts, &[padded.len()]].concat();
-        let pieces = edges
-            .windows(2)
-            .flat_map(|edge| padded[edge[0]..edge[1]].chunks(MAX_CHUNK));
-        let chunks: Vec<_> = pieces.map(|piece| self.chunk(piece)).collect();
+/// Packs `contents`. The payload is the same whatever `memo` holds.
+pub fn pack(contents: &Contents, memo: &[u8]) -> Archive {
+    let (overlays, maps, sprites) = (&contents.overlays, &contents.maps, &contents.sprites);
+    let maps_at = size_of::<Header>() + overlays.len() * size_of::<rom::Overlay>();
+    let sprites_at = maps_at + maps.len() * size_of::<rom::Map>();
+    let length = (sprites_at + sprites.len() * size_of::<File>()).next_multiple_of(LINE);
+    let header = Header {
+        seal: Seal::new_zeroed(),
+        start_map: contents.start_map.into(),
+        start_entry: contents.start_entry.into(),
+        overlays: Table::new(size_of::<Header>() as u32, overlays.len() as u32),
+        maps: Table::new(maps_at as u32, maps.len() as u32),
+        sprites: Table::new(sprites_at as u32, sprites.len() as u32),
+    };
 
-        let file = File {
-            list: (self.size() as u32).into(),
-            length: (bytes.len() as u32).into(),
-            chunks: u16::try_from(chunks.len())
-                .expect("a file fits the console's memory")
-                .into(),
-            key: (XxHash3_128::oneshot(bytes) as u16).into(),
+    let mut writer = Writer::new(length, Memo::read(memo));
+    let mut directory = header.as_bytes().to_vec();
+    for &(address, bytes) in overlays {
+        let overlay = rom::Overlay {
+            file: writer.add(bytes, &[]),
+            address: address.into(),
         };
-        let mut at = 0;
-        for mut chunk in chunks {
-            chunk.check = chunk.check_for(&file, at, chunk.check.get()).into();
-            self.payload.extend(chunk.as_bytes());
-            at += usize::from(chunk.length);
-        }
-        self.payload.resize(self.size().next_multiple_of(LINE), 0);
-        file
+        directory.extend(overlay.as_bytes());
     }
-
-    /// The bytes of a [`Memo`] for the next build.
-    pub fn memo(&self) -> Vec<u8> {
-        memo::write(&self.chunks, &self.payload)
+    for map in maps {
+        let cuts = Vec::from_iter(map.cuts.iter().map(|cut| map.layout.len() + cut));
+        let map = rom::Map {
+            assets: writer.add(&[map.layout, map.scenery].concat(), &cuts),
+            layout_length: (map.layout.len() as u32).into(),
+        };
+        directory.extend(map.as_bytes());
     }
-
-    /// The payload.
-    pub fn finish(self) -> Vec<u8> {
-        self.payload
+    for sprite in sprites {
+        directory.extend(writer.add(sprite, &[]).as_bytes());
     }
-
-    fn chunk(&mut self, bytes: &[u8]) -> Chunk {
-        assert!(bytes.len().is_multiple_of(LINE), "a cut is inside a line");
-        let hash = XxHash3_128::oneshot(bytes);
-        *self.chunks.entry(hash).or_insert_with(|| {
-            let known = self.memo.get(hash, bytes).map(Cow::Borrowed);
-            let stored = &*known.unwrap_or_else(|| compress(bytes).into());
-            let offset = self.payload.len() as u32;
-            self.payload.extend(stored);
-            Chunk {
-                offset: offset.into(),
-                stored: (stored.len() as u16).into(),
-                length: (bytes.len() as u16).into(),
-                check: checksum(stored).into(),
-            }
-        })
-    }
+    directory.resize(length, 0);
+    let seal = Seal::of(&directory);
+    directory[..LINE].copy_from_slice(seal.as_bytes());
+    writer.finish(&directory)
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use diorama::dma::Buffer;
-use diorama::{cartridge, cpu, heap};
+use diorama::{cartridge, cpu, heap, log};
 
 use crate::payload::{is_pattern, pattern};
 
@@ -54,4 +54,27 @@ pub fn the_bus_is_shared_with_a_long_read() {
     }
     assert!(words > 10, "only {words} words were read meanwhile");
     assert!(is_pattern(&transfer.wait(), 0));
+}
+
+pub fn urgent_reads_overtake_a_long_load() {
+    /// About what one voice of compressed sound needs for two pictures.
+    const SAMPLES: u32 = 512;
+    let extent = pattern(0, 100_000);
+    let load = [(); 3].map(|()| cartridge::read(extent, Buffer::new(extent.len())));
+    let mut buffer = Buffer::new(SAMPLES as usize);
+    let (mut reads, mut worst) = (0, 0);
+    while !load[2].is_done() {
+        let start = cpu::count();
+        buffer = cartridge::read_urgently(extent.slice(2 * reads, SAMPLES), buffer).wait();
+        worst = worst.max(cpu::count().wrapping_sub(start));
+        // The load has just begun another piece, so the next read waits for nearly all of one.
+        assert!(is_pattern(&buffer[..16], 2 * reads));
+        reads += 1;
+    }
+    let microseconds = u64::from(worst) * 1_000_000 / u64::from(cpu::COUNTS_PER_SECOND);
+    log::line(format_args!(
+        "the worst of {reads} urgent reads took {microseconds} us"
+    ));
+    assert!(reads > 5 && worst < cpu::COUNTS_PER_SECOND / 1000);
+    assert!(load.into_iter().all(|it| is_pattern(&it.wait(), 0)));
 }

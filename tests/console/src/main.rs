@@ -57,6 +57,7 @@ fn devices() {
         cartridge::every_length_arrives_whole,
         cartridge::reads_queue_up_in_order,
         cartridge::the_bus_is_shared_with_a_long_read,
+        cartridge::urgent_reads_overtake_a_long_load,
         multiply::mended_multiplies_still_multiply,
     ];
     defmt::info!("defmt {=i32} {=str} {=f32}", -64, "text", 0.5);

@@ -1,13 +1,19 @@
-//! Loads every file of a game's payload, each alone and with cold caches.
+//! Loads every file of a game's payload: alone and with cold caches for the host to time and
+//! compare, and then in the other ways that a game does.
 
+use alloc::vec::Vec;
 use core::ptr::NonNull;
 
 use diorama::dma::Buffer;
 use diorama::harness::{self, Kind};
 use diorama::load::{Damaged, Loader};
-use diorama::play::store;
-use diorama::{cpu, crash};
-use diorama_formats::rom::{Directory, File};
+use diorama::play::store::{self, MapAssets};
+use diorama::{Map, cpu, crash};
+use diorama_formats::archive::{LINE, checksum};
+use diorama_formats::rom::{self, Directory, File};
+
+/// Fills the line after a file, which the loader must leave alone.
+const UNTOUCHED: u8 = 0xA5;
 
 /// Publishes the counts that each file took, and then its bytes as RDRAM has them.
 pub fn run() -> ! {
@@ -19,20 +25,62 @@ pub fn run() -> ! {
 
 fn load_all() -> Result<(), Damaged> {
     let directory = store::load_directory()?;
+    let directory = Directory::read(&directory)?;
     let mut loader = Loader::new();
-    let mut files = Directory::read(&directory)?.files();
-    files.try_for_each(|file| load(file, &mut loader))
+    for file in directory.files() {
+        time(file, &mut loader)?;
+    }
+    sprites_arrive_together(&directory, &mut loader)?;
+    maps_leave_each_other_whole(&directory, &mut loader)
 }
 
-fn load(file: File, loader: &mut Loader) -> Result<(), Damaged> {
-    let mut memory = Buffer::new(file.room());
+fn time(file: File, loader: &mut Loader) -> Result<(), Damaged> {
+    let (memory, counts) = load(file, loader)?;
+    harness::publish(Kind::Data, &counts.to_be_bytes());
+    let physical = memory.as_ptr().addr() as u32 & 0x1FFF_FFFF;
+    harness::publish_rdram(Kind::Data, physical, file.len());
+    Ok(())
+}
+
+/// The memory of `file`, and the counts that it took to fill.
+fn load(file: File, loader: &mut Loader) -> Result<(Buffer, u32), Damaged> {
+    let mut memory = Buffer::new(file.room() + LINE);
+    memory[file.room()..].fill(UNTOUCHED);
     let to = NonNull::from(&mut *memory).cast();
     cpu::empty_caches();
     let began = cpu::count();
     // SAFETY: the buffer has the room, and is left alone until the loader has finished.
     unsafe { loader.queue(file, to) };
     loader.finish()?;
-    harness::publish(Kind::Data, &cpu::count().wrapping_sub(began).to_be_bytes());
-    harness::publish_rdram(Kind::Data, to.addr().get() as u32 & 0x1FFF_FFFF, file.len());
+    let counts = cpu::count().wrapping_sub(began);
+    assert_eq!(memory[file.room()..], [UNTOUCHED; LINE]);
+    Ok((memory, counts))
+}
+
+fn sprites_arrive_together(directory: &Directory, loader: &mut Loader) -> Result<(), Damaged> {
+    let sprites = store::load_sprites(directory, loader)?;
+    for (&file, sprite) in directory.sprites.iter().zip(sprites) {
+        assert!(load(file, loader)?.0[..file.len()] == *sprite);
+    }
+    Ok(())
+}
+
+fn maps_leave_each_other_whole(directory: &Directory, loader: &mut Loader) -> Result<(), Damaged> {
+    let sum = |map: &rom::Map| {
+        let (assets, _) = load(map.assets, loader)?;
+        Ok(checksum(map.split(&assets).expect("a map").1))
+    };
+    let sums: Vec<_> = directory.maps.iter().map(sum).collect::<Result<_, _>>()?;
+    let mut assets = MapAssets::new(directory);
+    let mut current = None;
+    for (map, sum) in (0..).map(Map).zip(sums) {
+        assets.prefetch(map, loader);
+        loader.finish()?;
+        assert!(current.is_none_or(|sum| checksum(assets.parts().1) == sum));
+        assets.load(map, loader);
+        loader.finish()?;
+        assert_eq!(checksum(assets.parts().1), sum);
+        current = Some(sum);
+    }
     Ok(())
 }

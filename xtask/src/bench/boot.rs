@@ -9,7 +9,7 @@ use crate::console::Profile;
 use crate::emulator::{Launch, Plan, Session};
 use crate::game::{Game, Start};
 
-const COUNTS_PER_MILLISECOND: f64 = 46_875.0;
+pub const COUNTS_PER_MILLISECOND: f64 = 46_875.0;
 /// Long enough for any first picture.
 const TICKS: u32 = 30;
 

@@ -2,14 +2,23 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use super::Measurement;
+use super::boot::COUNTS_PER_MILLISECOND;
 use crate::console::Profile;
+use crate::emulator::{Launch, Plan, Session};
 use crate::game::{Game, Start};
-use crate::rig;
+use crate::input::Replay;
+use crate::{rig, sample_game};
 
 const CYCLES_PER_COUNT: f64 = 2.0;
+
+/// One step of a 16-bit colour. A fade's last picture, which stays up during the load, has no more.
+const DIMMEST: u8 = 8;
+
+/// Where the player starts, the pad that takes them into the largest map, and for how many ticks.
+const WAY_IN: (&str, &str, u32) = ("woods_path:west", "61 x=-80", 150);
 
 /// Loads each of the game's overlays and assets with the kernel's loader.
 pub fn cycles_per_byte(game: &Path) -> Result<Measurement> {
@@ -26,6 +35,61 @@ pub fn cycles_per_byte(game: &Path) -> Result<Measurement> {
             "{} files of {bytes} bytes are stored in {stored}: a ratio of {:.2} to 1",
             counts.len(),
             bytes as f64 / stored as f64
+        ),
+    })
+}
+
+/// Films the sample's change to its largest map, and finds how long the screen is black.
+pub fn map_change() -> Result<Measurement> {
+    let (start, pad, ticks) = WAY_IN;
+    let map = Some(start.into());
+    let game = Game::open(&sample_game(), &Start { map })?;
+    let linked = game.link(Profile::Release)?;
+    let folder = tempfile::tempdir()?;
+    let rom = folder.path().join("game.z64");
+    linked.payload.pack(&linked.program, "")?.write(&rom)?;
+    let launch = Launch {
+        plan: Plan {
+            ticks,
+            replay: Some(Replay::parse("the way in", pad)?),
+            film: true,
+            ..Plan::default()
+        },
+        ..Launch::new(&rom, rom.with_extension("elf"))
+    };
+    let outcome = Session::start(launch)?.finish()?;
+
+    let report = outcome.report.context("the game gave no report")?;
+    let arrival = game.report(&report, outcome.log)?.map;
+    let maps = linked.payload.files.iter().filter(|it| it.kind == "map");
+    let largest = maps.max_by_key(|it| it.length).context("there is no map")?;
+    ensure!(
+        arrival == largest.name,
+        "the replay ends on {arrival}, and the largest map is {}",
+        largest.name
+    );
+
+    let counts = outcome.data.concat();
+    let counts = counts
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&it| u32::from_be_bytes(it));
+    let is_black = |picture: &image::RgbImage| picture.iter().all(|&level| level <= DIMMEST);
+    let film = counts.zip(outcome.pictures.iter().map(is_black));
+    // The game itself begins with a fade from black.
+    let mut film = film.skip_while(|&(_, black)| black);
+    let (dark, _) = film
+        .find(|&(_, black)| black)
+        .context("no picture was black")?;
+    let (lit, _) = film
+        .find(|&(_, black)| !black)
+        .context("the screen stayed black")?;
+    Ok(Measurement {
+        value: f64::from(lit.wrapping_sub(dark)) / COUNTS_PER_MILLISECOND,
+        note: format!(
+            "from the first black picture to the next that is not, entering {arrival}, of {} KiB",
+            largest.length.div_ceil(1024)
         ),
     })
 }

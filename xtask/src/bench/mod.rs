@@ -65,6 +65,13 @@ const BENCHMARKS: &[Benchmark] = &[
         measure: |game, _| load::cycles_per_byte(game),
     },
     Benchmark {
+        name: "load.map_change_ms",
+        unit: "ms",
+        baseline: Some((300.0, "the original over")),
+        target: 100.0,
+        measure: |_, _| load::map_change(),
+    },
+    Benchmark {
         name: "evt.compile_s",
         unit: compile::UNIT,
         baseline: None,

@@ -16,6 +16,8 @@ pub struct Plan {
     pub pictures: Vec<u32>,
     /// Draws those ticks alone, which is several times as fast.
     pub draw_only_pictures: bool,
+    /// Takes every picture that reaches the television, and the CPU's count at that time as data.
+    pub film: bool,
     /// Bytes for a test program, which finds them with `harness::payload`.
     pub payload: Vec<u8>,
 }
@@ -55,6 +57,7 @@ impl Plan {
         let mut orders = Orders::empty();
         orders.set(Orders::REPLAY, self.replay.is_some());
         orders.set(Orders::DRAW, !self.draw_only_pictures);
+        orders.set(Orders::FILM, self.film);
         orders
     }
 }

@@ -4,11 +4,7 @@ use std::cmp::Reverse;
 use std::fs;
 
 use anyhow::{Result, anyhow};
-use diorama_formats::Table;
-use diorama_formats::archive::LINE;
-use diorama_formats::rom::{File, Header, Map, Overlay, Seal};
-use diorama_packer::{Memo, Packer};
-use zerocopy::{FromZeros, IntoBytes};
+use diorama_packer::{Contents, Map};
 
 use super::Game;
 use crate::console::{self, Image, Program, Rom};
@@ -37,65 +33,44 @@ pub struct Packed {
 /// The payload of `game`, whose `overlays` are in the order of their indices.
 pub fn write(game: &Game, overlays: &[&Image]) -> Result<Payload> {
     let (maps, sprites) = (&game.assets.maps, &game.assets.sprites);
-    let maps_at = size_of::<Header>() + overlays.len() * size_of::<Overlay>();
-    let sprites_at = maps_at + maps.len() * size_of::<Map>();
-    let length = (sprites_at + sprites.len() * size_of::<File>()).next_multiple_of(LINE);
-    let header = Header {
-        seal: Seal::new_zeroed(),
-        start_map: game.start.map().0.into(),
-        start_entry: game.start.entry().0.into(),
-        overlays: Table::new(size_of::<Header>() as u32, overlays.len() as u32),
-        maps: Table::new(maps_at as u32, maps.len() as u32),
-        sprites: Table::new(sprites_at as u32, sprites.len() as u32),
+    let contents = Contents {
+        start_map: game.start.map().0,
+        start_entry: game.start.entry().0,
+        overlays: Vec::from_iter(overlays.iter().map(|it| (it.address, it.bytes.as_slice()))),
+        maps: Vec::from_iter(maps.iter().map(|map| Map {
+            layout: &map.asset.layout,
+            scenery: &map.asset.scenery,
+            cuts: &map.asset.cuts,
+        })),
+        sprites: Vec::from_iter(sprites.iter().map(|sprite| sprite.asset.bytes.as_slice())),
     };
-
     let memo_file = game.generated().join("chunks");
     let memo = fs::read(&memo_file).unwrap_or_default();
-    let mut packer = Packer::new(length, Memo::read(&memo));
-    let mut files = Vec::new();
-    let mut add = |kind, name: &str, bytes: &[u8], cuts: &[usize]| {
-        let before = packer.size();
-        let file = packer.add(bytes, cuts);
-        files.push(Packed {
-            kind,
-            name: name.to_owned(),
-            length: bytes.len(),
-            stored: packer.size() - before,
-        });
-        file
-    };
-    let mut directory = header.as_bytes().to_vec();
-    for image in overlays {
-        let overlay = Overlay {
-            file: add("overlay", &image.name, &image.bytes, &[]),
-            address: image.address.into(),
-        };
-        directory.extend(overlay.as_bytes());
-    }
-    for map in maps {
-        let layout = map.asset.layout.as_slice();
-        let assets = [layout, &map.asset.scenery].concat();
-        let cuts = Vec::from_iter(map.asset.cuts.iter().map(|cut| layout.len() + cut));
-        let map = Map {
-            assets: add("map", &map.name.module, &assets, &cuts),
-            layout_length: (layout.len() as u32).into(),
-        };
-        directory.extend(map.as_bytes());
-    }
-    for sprite in sprites {
-        directory.extend(add("sprite", &sprite.name.module, &sprite.asset.bytes, &[]).as_bytes());
-    }
-    directory.resize(length, 0);
-
-    // The simulation has no overlays, and its memo would make the next build forget them.
+    let archive = diorama_packer::pack(&contents, &memo);
+    // A simulation may have no overlays, and its memo would make the next build forget them.
     if memo.is_empty() || overlays.iter().any(|image| !image.bytes.is_empty()) {
-        output::write(&memo_file, packer.memo())?;
+        output::write(&memo_file, archive.memo)?;
     }
-    let mut bytes = packer.finish();
-    bytes[..length].copy_from_slice(&directory);
-    bytes[..LINE].copy_from_slice(Seal::of(&directory).as_bytes());
+
+    let overlays = overlays
+        .iter()
+        .map(|it| ("overlay", &it.name, it.bytes.len()));
+    let maps = maps.iter().map(|it| ("map", &it.name.module, it.memory()));
+    let sprites = sprites
+        .iter()
+        .map(|it| ("sprite", &it.name.module, it.asset.bytes.len()));
+    let files = overlays.chain(maps).chain(sprites).zip(archive.stored);
+    let mut files = Vec::from_iter(files.map(|((kind, name, length), stored)| Packed {
+        kind,
+        name: name.clone(),
+        length,
+        stored,
+    }));
     files.sort_by_key(|file| Reverse(file.stored));
-    Ok(Payload { bytes, files })
+    Ok(Payload {
+        bytes: archive.payload,
+        files,
+    })
 }
 
 impl Payload {
@@ -114,5 +89,31 @@ impl Payload {
         });
         console::check_rom_size(program + self.bytes.len())
             .map_err(|error| anyhow!("{error}; the largest are:{}", String::from_iter(largest)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_cartridge_names_the_largest_files() {
+        let map = |index: usize| Packed {
+            kind: "map",
+            name: format!("cave_{index}"),
+            length: 768 << 10,
+            stored: (700 - index) << 10,
+        };
+        let payload = Payload {
+            bytes: vec![0; 63 << 20],
+            files: (0..100).map(map).collect(),
+        };
+        assert!(payload.check_fit(512 << 10).is_ok());
+        let error = payload.check_fit(1 << 20).unwrap_err().to_string();
+        let start = "the ROM would be 65536 KiB, and a cartridge holds 65472\n\
+            help: shrink or remove assets; the largest are:\n    \
+            700 KiB  map cave_0 (768 KiB unpacked)\n";
+        assert!(error.starts_with(start), "{error}");
+        assert!(error.ends_with("cave_9 (768 KiB unpacked)"), "{error}");
     }
 }

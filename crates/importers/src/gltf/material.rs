@@ -1,6 +1,8 @@
 //! Reads glTF materials and their images, each once and only if it is used.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use diorama_formats::rdp::Wrap;
 use glam::{Affine2, Vec3, Vec4};
@@ -8,10 +10,12 @@ use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
+use percent_encoding::percent_decode_str;
 
 use super::damaged;
 use super::document::{Document, properties, valid};
 use super::fast64::Fast64;
+use super::pool::Pool;
 use crate::error::{Problem, Result};
 use crate::picture;
 use crate::report::Report;
@@ -34,10 +38,12 @@ pub struct Material {
 enum Source {
     Listed(Index<json::Image>),
     Beside(String),
+    Pooled(PathBuf),
 }
 
 pub struct Materials<'a> {
     document: &'a Document,
+    pool: &'a Pool,
     materials: HashMap<Option<Index<json::Material>>, Material>,
     sources: HashMap<Source, usize>,
     images: Vec<Image>,
@@ -45,9 +51,10 @@ pub struct Materials<'a> {
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(document: &'a Document) -> Self {
+    pub fn new(document: &'a Document, pool: &'a Pool) -> Self {
         Self {
             document,
+            pool,
             materials: HashMap::new(),
             sources: HashMap::new(),
             images: Vec::new(),
@@ -105,15 +112,25 @@ impl<'a> Materials<'a> {
             uv_set: 0,
             uv_transform: Affine2::IDENTITY,
         };
+        let pooled = source.name.as_ref().and_then(|name| self.pool.find(name));
         if let Some(texture) = texture {
-            material.style.sampler = Some(self.sampler(texture, report)?);
+            material.style.sampler = Some(self.sampler(texture, pooled, report)?);
             (material.uv_set, material.uv_transform) = mapping(texture);
         } else if let Some(fast64) = Fast64::of(&properties(&source.extras)?) {
-            let image = fast64
-                .image()
-                .map(|name| self.image(Source::Beside(name.into()), report));
+            let image = fast64.image().map(|name| {
+                let source = self.choose(Source::Beside(name.into()), Some(name), pooled);
+                self.image(source, report)
+            });
             material.style = fast64.style(image.transpose()?);
             material.colour = fast64.colour();
+        } else if let Some(file) = pooled {
+            material.style.sampler = Some(Sampler {
+                image: self.image(Source::Pooled(file.to_owned()), report)?,
+                wrap: [Wrap::Repeat; 2],
+                smooth: true,
+            });
+            // Its colour only stood in for the texture.
+            material.colour = Vec3::ONE.extend(colour.w);
         }
         if (emission != Vec3::ZERO && !only_glows) || source.normal_texture.is_some() {
             report.reduced("emission and normal maps are ignored: only base colour is drawn");
@@ -121,7 +138,12 @@ impl<'a> Materials<'a> {
         Ok(material)
     }
 
-    fn sampler(&mut self, info: &Info, report: &mut Report) -> Result<Sampler> {
+    fn sampler(
+        &mut self,
+        info: &Info,
+        pooled: Option<&Path>,
+        report: &mut Report,
+    ) -> Result<Sampler> {
         let texture = self.document.get(info.index)?;
         let default = json::texture::Sampler::default();
         let sampler = texture
@@ -134,11 +156,19 @@ impl<'a> Materials<'a> {
                 WrappingMode::MirroredRepeat => Wrap::Mirror,
             })
         };
+        let name = name_of(self.document.get(texture.source)?);
+        let source = self.choose(Source::Listed(texture.source), name.as_deref(), pooled);
         Ok(Sampler {
-            image: self.image(Source::Listed(texture.source), report)?,
+            image: self.image(source, report)?,
             wrap: [wrap(&sampler.wrap_s)?, wrap(&sampler.wrap_t)?],
             smooth: sampler.mag_filter != Some(Checked::Valid(MagFilter::Nearest)),
         })
+    }
+
+    /// The pool's texture with the image's `name`, else that with the material's, else the map's own.
+    fn choose(&self, own: Source, name: Option<&str>, pooled: Option<&Path>) -> Source {
+        let pooled = name.and_then(|name| self.pool.find(name)).or(pooled);
+        pooled.map_or(own, |file| Source::Pooled(file.to_owned()))
     }
 
     fn image(&mut self, source: Source, report: &mut Report) -> Result<usize> {
@@ -164,6 +194,13 @@ impl<'a> Materials<'a> {
     fn image_file(&self, source: &Source, report: &mut Report) -> Result<(String, Vec<u8>)> {
         let index = match source {
             Source::Beside(name) => return Ok((name.clone(), self.document.beside(name, report)?)),
+            Source::Pooled(file) => {
+                let bytes = report
+                    .read(file)
+                    .map_err(|problem| problem.at(file.display()))?;
+                let name = file.file_name().unwrap_or_default().display();
+                return Ok((format!("textures/{name}"), bytes));
+            }
             Source::Listed(index) => *index,
         };
         let image = self.document.get(index)?;
@@ -172,10 +209,15 @@ impl<'a> Materials<'a> {
             (None, Some(view)) => self.document.view(view)?.to_vec(),
             (None, None) => return Err(damaged(format!("image {index} has no data"))),
         };
-        let path = image.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
-        let name = image.name.as_ref().or(path);
-        Ok((name.cloned().unwrap_or_else(|| index.to_string()), file))
+        let name = name_of(image).map_or_else(|| index.to_string(), Cow::into_owned);
+        Ok((name, file))
     }
+}
+
+fn name_of(image: &json::Image) -> Option<Cow<'_, str>> {
+    let path = image.uri.as_deref().filter(|uri| !uri.starts_with("data:"));
+    let path = path.map(|uri| percent_decode_str(uri).decode_utf8_lossy());
+    image.name.as_deref().map(Cow::from).or(path)
 }
 
 /// The set of coordinates that a texture uses, and what `KHR_texture_transform` does to them.

@@ -9,6 +9,7 @@ mod fast64;
 mod material;
 mod mesh;
 mod objects;
+mod pool;
 
 use std::collections::btree_map::Entry::{Occupied, Vacant};
 use std::path::Path;
@@ -22,6 +23,7 @@ use self::document::Document;
 use self::material::Materials;
 use self::mesh::Triangle;
 use self::objects::{Object, Role};
+use self::pool::Pool;
 use crate::error::{Problem, Result};
 use crate::layout::Entry;
 use crate::report::Report;
@@ -29,9 +31,10 @@ use crate::scene::{Face, MAX_TRIANGLES, Scene};
 
 pub fn read(file: &Path, report: &mut Report) -> Result<Scene> {
     let document = Document::open(file, report)?;
+    let pool = Pool::of(file, report)?;
     let mut reader = Reader {
         document: &document,
-        materials: Materials::new(&document),
+        materials: Materials::new(&document, &pool),
         scene: Scene::default(),
         triangles_left: MAX_TRIANGLES,
         report,

@@ -38,7 +38,7 @@ pub struct Map {
     pub report: Report,
 }
 
-/// Imports a `.glb` or `.gltf` file.
+/// Imports a `.glb` or `.gltf` file. One in a folder `maps` can use the PNGs of `../textures` by name.
 pub fn import_map(file: &Path) -> Result<Map, Error> {
     import(file).map_err(|problem| problem.of(file))
 }

@@ -7,6 +7,7 @@ mod damaged;
 mod files;
 mod maps;
 mod meshes;
+mod pool;
 mod samples;
 mod sprites;
 mod textures;
