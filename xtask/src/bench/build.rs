@@ -1,6 +1,6 @@
 //! `build.*`: how long a maker waits for a ROM, on the host's own clock.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 use std::time::{Instant, SystemTime};
 
@@ -12,16 +12,18 @@ use super::{Benchmark, Measurement};
 use crate::console::Profile;
 use crate::game::files::update;
 use crate::game::{Game, Start};
-use crate::generate::generate;
+use crate::generate::{Generated, generate};
 use crate::{engine_root, sample_game};
 
 /// The figure is the median of this many edits.
 const EDITS: usize = 5;
 
+const RATIO: &str = "times a quarter-size game's time for each script";
+
 /// They take minutes, so they run only for a filter that starts with this.
 pub const PREFIX: &str = "build";
 
-pub const BENCHMARKS: [Benchmark; 2] = [
+pub const BENCHMARKS: [Benchmark; 3] = [
     Benchmark {
         name: "build.sample_s",
         unit: UNIT,
@@ -40,7 +42,42 @@ pub const BENCHMARKS: [Benchmark; 2] = [
         target: 15.0,
         measure: |_, _| time_edits(&generate(100)?.folder, "src/maps/area0_0.rs"),
     },
+    Benchmark {
+        name: "build.growth",
+        unit: RATIO,
+        baseline: None,
+        target: 1.0,
+        measure: |_, _| measure_growth(),
+    },
 ];
+
+/// Builds a release ROM from nothing but the compiled engine, at a quarter of the size and in full.
+fn measure_growth() -> Result<Measurement> {
+    Game::open(&generate(1)?.folder, &Start::default())?.rom(Profile::Release)?;
+    let build = |percent| -> Result<_> {
+        let Generated {
+            folder, scripts, ..
+        } = generate(percent)?;
+        let library = File::options()
+            .append(true)
+            .open(folder.join("src/lib.rs"))?;
+        library.set_modified(SystemTime::now())?;
+        let start = Instant::now();
+        let game = Game::open(&folder, &Start::default())?;
+        let rom = game.rom(Profile::Release)?;
+        rom.write(game.rom_path())?;
+        let seconds = start.elapsed().as_secs_f64();
+        let [core, rom] =
+            [rom.memory.core.used as usize, rom.bytes.len()].map(|bytes| bytes / 1024);
+        let note = format!("{scripts} scripts: {seconds:.0} s, core {core} KiB, ROM {rom} KiB");
+        Ok((seconds / scripts as f64, note))
+    };
+    let (quarter, full) = (build(25)?, build(100)?);
+    Ok(Measurement {
+        value: full.0 / quarter.0,
+        note: format!("{}; {}", quarter.1, full.1),
+    })
+}
 
 fn copy_sample(to: &Path) -> Result<()> {
     let files = WalkDir::new(sample_game()).into_iter();

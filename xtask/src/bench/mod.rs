@@ -115,7 +115,7 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
     {
         let Measurement { value, note } =
             measure(game, benchmark).with_context(|| format!("cannot measure {name}"))?;
-        let clock = if unit == compile::UNIT {
+        let clock = if unit == compile::UNIT || name.starts_with(build::PREFIX) {
             "on this computer"
         } else {
             "emulated"

@@ -1,16 +1,18 @@
 //! The final link, and the memory images that come of it.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::fs;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use diorama_formats::overlay::{Kind, PAGE, POOL_PAGES};
-use object::read::elf::ElfFile32;
+use object::read::elf::{ElfFile32, ElfSymbol32};
 use object::{BigEndian, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
 use super::multiply::{self, Function};
 use super::toolchain;
 use crate::engine_root;
+use crate::process::output_of;
 
 type Elf<'a> = ElfFile32<'a, BigEndian>;
 
@@ -160,16 +162,36 @@ fn run_linker(object: &[u8]) -> Result<Vec<u8>> {
         ])
         .arg("--script")
         .arg(engine_root().join("linker/console.ld"));
-    crate::process::output_of(&mut linker).map_err(|complaint| {
-        let help = if complaint.to_string().contains("will not fit in region") {
-            "\nhelp: the console's memory is budgeted: move constant data into assets, large \
-             statics to the heap, and code into overlays"
-        } else {
-            ""
-        };
-        anyhow!("the program does not link: {complaint:#}{help}")
-    })?;
-    Ok(fs::read(folder.path().join("program.elf"))?)
+    let linked = || Ok(fs::read(folder.path().join("program.elf"))?);
+    let Err(complaint) = output_of(&mut linker) else {
+        return linked();
+    };
+    ensure!(
+        complaint.to_string().contains("will not fit in region"),
+        "the program does not link: {complaint:#}"
+    );
+    // The linker can be told to finish even so, and its output shows what is large.
+    output_of(linker.arg("--noinhibit-exec"))?;
+    bail!(
+        "the program does not link: {complaint:#}\nthe largest items are:{}\n\
+         help: the console's memory is budgeted: move constant data into assets, large statics to \
+         the heap, and code into overlays",
+        largest_items(&linked()?)?
+    )
+}
+
+/// A line for each of the largest functions and statics.
+fn largest_items(elf: &[u8]) -> Result<String> {
+    const NAMED: usize = 5;
+    let elf = Elf::parse(elf)?;
+    let is_in_ram = |symbol: &ElfSymbol32<'_, '_, _>| symbol.address() >= 0x8000_0000;
+    let mut symbols = Vec::from_iter(elf.symbols().filter(is_in_ram));
+    symbols.sort_by_key(|symbol| Reverse(symbol.size()));
+    let line = |symbol: &ElfSymbol32<'_, '_, _>| {
+        let name = rustc_demangle::demangle(symbol.name().unwrap_or_default());
+        format!("\n{:>7} KiB  {name:#}", symbol.size().div_ceil(1024))
+    };
+    Ok(symbols.iter().take(NAMED).map(line).collect())
 }
 
 /// The sections that the console loads, laid out from `address` and mended.

@@ -9,6 +9,7 @@ use diorama_formats::rom::{MAP_MEMORY, SPRITE_MEMORY};
 use diorama_importers::{self as importers, Kind, Name, Report, import_map, import_sprite};
 
 use super::cache::Cache;
+use super::size::largest;
 use super::{code, files};
 
 /// Each list is in the order of its names, which is that of its indices.
@@ -177,11 +178,16 @@ fn import_sprites(game: &Path, cache: &Cache) -> Result<Vec<Sprite>> {
     check_descriptions(&folder, &sprites)?;
     ensure!(
         memory_of(&sprites) <= SPRITE_MEMORY,
-        "{}: the sprites need {} KiB of memory, and there are {} KiB for them\n\
+        "{}: the sprites need {} KiB of memory, and there are {} KiB for them; the largest are {}\n\
          help: use fewer or smaller frames; `diorama import` shows the costs",
         folder.display(),
         memory_of(&sprites).div_ceil(1024),
         SPRITE_MEMORY / 1024,
+        largest(
+            sprites
+                .iter()
+                .map(|sprite| (sprite.name.text.clone(), sprite.asset.bytes.len()))
+        ),
     );
     Ok(sprites)
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use super::code::Overlay;
 use super::launcher::PRIVACY_NOTE;
 use super::payload::Payload;
+use super::size::Ram;
 use super::{Game, Start, payload};
 use crate::console::{self, Profile, Program, Rom};
 use crate::{output, overlays};
@@ -32,7 +33,7 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     let rom = linked.pack(&game.title)?;
     let path = args.out.clone().unwrap_or_else(|| game.rom_path());
     rom.write(&path)?;
-    let (path, size, memory) = (path.display(), rom.bytes.len() / 1024, linked.memory()?);
+    let (path, size, memory) = (path.display(), rom.bytes.len() / 1024, linked.ram()?);
     Ok(write!(std::io::stdout(), "{path}: {size} KiB\n{memory}")?)
 }
 
@@ -44,9 +45,13 @@ pub(crate) struct Linked {
 }
 
 impl Linked {
+    pub fn ram(&self) -> Result<Ram<'_>> {
+        Ram::new(self.program.memory, &self.payload)
+    }
+
     /// Makes the ROM, if the game fits the console and the cartridge.
     pub fn pack(&self, title: &str) -> Result<Rom> {
-        self.check_memory()?;
+        self.ram()?.check()?;
         self.payload.pack(&self.program, title)
     }
 }

@@ -13,6 +13,8 @@ use super::outline::{Outline, Signature};
 
 /// Their indices are 16 bits.
 const MAX_OVERLAYS: usize = u16::MAX as usize;
+/// Their indices are 8 bits.
+const MAX_EXPORTS: usize = 256;
 
 pub struct Overlay {
     pub kind: Kind,
@@ -26,6 +28,22 @@ impl Overlay {
     pub fn exports(&self) -> impl Iterator<Item = &Signature> {
         let scripts = self.outline.scripts.iter();
         scripts.filter(|script| self.kind != Kind::Map && script.name != "main")
+    }
+
+    fn check_exports(&self) -> Result<()> {
+        let (file, count) = (self.source.display(), self.exports().count());
+        ensure!(
+            count <= MAX_EXPORTS,
+            "{file}: it exports {count} scripts, and the most is {MAX_EXPORTS}\n\
+             help: take `pub` from those that no other overlay starts"
+        );
+        if let Some(name) = self.outline.own_types.first().filter(|_| count != 0) {
+            bail!(
+                "{file}: a `pub script` takes or gives a `{name}`, which other overlays cannot name\n\
+                 help: move `{name}` to shared code, or take `pub` from the script"
+            );
+        }
+        Ok(())
     }
 
     /// Its module, from the root of the crate that holds it.
@@ -56,12 +74,14 @@ pub fn overlays(game: &Path, assets: &Assets, cache: &Cache) -> Result<Vec<Overl
         for (name, source) in files {
             let outline = cache.get(&source, || Outline::read(&source), |_| Vec::new())?;
             check_main(kind, &source, &outline)?;
-            overlays.push(Overlay {
+            let overlay = Overlay {
                 kind,
                 name,
                 source,
                 outline,
-            });
+            };
+            overlay.check_exports()?;
+            overlays.push(overlay);
         }
     }
     ensure!(

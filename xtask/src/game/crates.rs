@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use diorama_formats::overlay::Kind;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value, toml};
@@ -21,6 +21,8 @@ const GROUPS: u32 = 16;
 #[derive(Deserialize)]
 pub struct Library {
     package: Package,
+    #[serde(default)]
+    lib: Target,
     #[serde(flatten)]
     tables: Tables,
 }
@@ -29,6 +31,11 @@ pub struct Library {
 struct Package {
     name: String,
     edition: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+struct Target {
+    name: Option<String>,
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -58,7 +65,7 @@ impl Library {
             let path = engine.get("path").and_then(Value::as_str);
             path.is_none_or(|path| folder.join(path).join("Cargo.toml").is_file())
         });
-        anyhow::ensure!(
+        ensure!(
             found,
             "{}: the dependency `diorama` is missing, or its path does not lead to the engine\n\
              help: under [dependencies], write `diorama = {{ path = {:?} }}`",
@@ -78,17 +85,31 @@ impl Library {
 
     /// Its name in symbols.
     pub fn crate_name(&self) -> String {
-        self.package.name.replace('-', "_")
+        let name = self.lib.name.as_ref().unwrap_or(&self.package.name);
+        name.replace('-', "_")
+    }
+
+    /// How a generated crate depends on it.
+    pub fn as_dependency(&self) -> Value {
+        let package = self.package.name.as_str();
+        toml! { package = package path = "../../../.." }.into()
     }
 
     /// The manifest of a crate beside the other generated ones, which sees what the library does.
     fn manifest(&self, name: &str) -> Result<Table> {
         let mut tables = self.tables.clone();
-        let package = self.package.name.as_str();
-        let library = toml! { package = package path = "../../../.." };
         tables
             .dependencies
-            .insert("__library".into(), library.into());
+            .insert("__library".into(), self.as_dependency());
+        // It is off in the game's own manifest, which is the one that editors read.
+        let features = tables
+            .features
+            .entry("default")
+            .or_insert(Value::Array(Vec::new()));
+        let features = features
+            .as_array_mut()
+            .context("the game's default features are no list")?;
+        features.push("diorama/cut".into());
         let mut package = toml! { name = name };
         let edition = self.package.edition.clone();
         package.extend(edition.map(|edition| ("edition".into(), edition)));
@@ -136,22 +157,5 @@ impl Game {
 
     pub(super) fn crate_folder(&self, name: &str) -> PathBuf {
         self.generated().join("crates").join(name)
-    }
-
-    /// The dependencies of a launcher: the library, the engine with its feature `cut`, and `crates`.
-    pub(super) fn launcher_dependencies(&self, crates: &[String]) -> Table {
-        let package = self.library.package.name.as_str();
-        let mut dependencies = toml! { game = { package = package, path = "../../../.." } };
-        let mut engine = match self.library.tables.dependencies["diorama"].clone() {
-            Value::Table(engine) => engine,
-            version => toml! { version = version },
-        };
-        engine.insert("features".into(), vec!["cut"].into());
-        dependencies.insert("diorama".into(), engine.into());
-        for name in crates {
-            let path = format!("../{name}");
-            dependencies.insert(name.clone(), toml! { path = path }.into());
-        }
-        dependencies
     }
 }

@@ -130,7 +130,11 @@ fn main() {{
 
     fn launcher(&self, name: &str, mut dependencies: Table, main: &str) -> Result<PathBuf> {
         let crates = self.write_crates()?;
-        dependencies.extend(self.launcher_dependencies(&crates));
+        dependencies.insert("game".into(), self.library.as_dependency());
+        for name in &crates {
+            let path = format!("../{name}");
+            dependencies.insert(name.clone(), toml! { path = path }.into());
+        }
         // A crate that nothing names is not linked.
         let crates: String = crates
             .iter()
@@ -138,7 +142,10 @@ fn main() {{
             .collect();
         let folder = self.crate_folder(name);
         let manifest = folder.join("Cargo.toml");
-        files::update(&folder.join("src/main.rs"), format!("{main}\n{crates}"))?;
+        files::update(
+            &folder.join("src/main.rs"),
+            format!("{main}\nuse game::diorama;\n{crates}"),
+        )?;
         files::update(
             &manifest,
             format!(

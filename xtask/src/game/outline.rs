@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Stdio;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use proc_macro2::TokenTree::{self, Group, Ident, Punct};
 use proc_macro2::{Delimiter, TokenStream};
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,8 @@ pub struct Outline {
     pub scripts: Vec<Signature>,
     /// Those of its `use` items that the signatures may need.
     pub uses: Vec<String>,
+    /// The types that it declares itself, and that a signature names.
+    pub own_types: Vec<String>,
     /// Each name in capitals, after the module that it is written with or else an empty string.
     pub constants: BTreeSet<(String, String)>,
 }
@@ -33,7 +35,7 @@ pub struct Signature {
 impl Outline {
     pub fn read(file: &Path) -> Result<Self> {
         let text = fs::read_to_string(file)
-            .with_context(|| format!("{}: cannot read it as UTF-8 text", file.display()))?;
+            .map_err(|cause| anyhow!("{}: {cause}\nhelp: save it as UTF-8 text", file.display()))?;
         if let Ok(tokens) = text.parse() {
             return Ok(Self::of(tokens));
         }
@@ -59,25 +61,39 @@ impl Outline {
                 && name == "evt"
             {
                 let block = Vec::from_iter(block.stream());
-                let scripts = (0..block.len()).filter_map(|start| signature(&block[start..]));
-                outline.scripts.extend(scripts);
-            }
-        }
-        let types = outline.scripts.iter();
-        let types = types.flat_map(|script| [&script.parameters, &script.result]);
-        let needed: BTreeSet<_> = types.flat_map(|text| words(text)).collect();
-        for item in tokens.split(|token| is(token, ';')) {
-            if let Some(start) = item.iter().position(|token| is_word(token, "use")) {
-                let path = text(&item[start + 1..]);
-                let is_local = matches!(words(&path).next(), Some("super" | "self"));
-                let is_needed = path.contains('*')
-                    || words(&path).any(|word| word != "crate" && needed.contains(word));
-                if is_needed && !is_local && !needed.is_empty() {
-                    outline.uses.push(path);
+                for script in (0..block.len()).filter_map(|start| signature(&block[start..])) {
+                    // rustc will report a second of one name, where it is written.
+                    if outline.scripts.iter().all(|old| old.name != script.name) {
+                        outline.scripts.push(script);
+                    }
                 }
             }
         }
+        outline.find_types(&tokens);
         outline
+    }
+
+    fn find_types(&mut self, tokens: &[TokenTree]) {
+        let types = self.scripts.iter();
+        let types = types.flat_map(|script| [&script.parameters, &script.result]);
+        let needed: BTreeSet<_> = types.flat_map(|text| words(text)).collect();
+        for pair in tokens.windows(2) {
+            let declares = ["enum", "struct", "type"].map(|word| is_word(&pair[0], word));
+            if declares.contains(&true) && needed.contains(&*pair[1].to_string()) {
+                self.own_types.push(pair[1].to_string());
+            }
+        }
+        for item in tokens.split(|token| is(token, ';')) {
+            if let Some(start) = item.iter().position(|token| is_word(token, "use")) {
+                let path = text(&item[start + 1..]);
+                let is_needed = match words(&path).next() {
+                    Some("super" | "self") => false,
+                    Some("crate" | "diorama") if path.contains('*') => !needed.is_empty(),
+                    _ => words(&path).any(|word| word != "crate" && needed.contains(word)),
+                };
+                self.uses.extend(is_needed.then_some(path));
+            }
+        }
     }
 
     fn find_constants(&mut self, tokens: &[TokenTree]) {
@@ -158,7 +174,7 @@ mod tests {
     #[test]
     fn public_scripts_are_found_with_the_names_that_they_need() {
         let outline = Outline::of(
-            "\u{feff}use super::*;\r\nuse crate::moods::Mood; use crate::game;
+            "\u{feff}use super::*;\r\nuse crate::moods::Mood; use crate::game; use Side::*;
             // evt! { pub script remark() {} }
             evt! {
                 /// pub script doc() {}

@@ -1,7 +1,7 @@
 //! The `size` command, and the check that a game fits the console's memory.
 
 use std::cmp::Reverse;
-use std::fmt::Write as _;
+use std::fmt::{self, Display, Write as _};
 use std::io::Write as _;
 use std::path::Path;
 
@@ -11,9 +11,9 @@ use diorama_formats::rom::{Directory, ENGINE_MEMORY};
 
 use super::build::Linked;
 use super::cast::Casts;
-use super::payload::Packed;
+use super::payload::{Packed, Payload};
 use super::{Game, Start};
-use crate::console::Profile;
+use crate::console::{Memory, Profile};
 
 /// How many of the largest files an error names.
 const NAMED: usize = 5;
@@ -31,7 +31,7 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     let game = Game::open(folder, &Start::default())?;
     let linked = game.link(Profile::dev_if(args.dev))?;
     let mut out = std::io::stdout().lock();
-    writeln!(out, "RAM\n{}", linked.memory()?)?;
+    writeln!(out, "RAM\n{}", linked.ram()?)?;
     for kind in [Kind::Map, Kind::Battle] {
         write!(out, "{}", worst_cases(&game, &linked, kind)?)?;
     }
@@ -102,55 +102,68 @@ fn worst_cases(game: &Game, linked: &Linked, kind: Kind) -> Result<String> {
     Ok(out + "\n")
 }
 
-impl Linked {
-    /// What the game puts on the heap. It frees none of it.
-    fn heap(&self) -> Result<[(&'static str, usize); 4]> {
-        let bytes = &self.payload.bytes;
-        let directory = Directory::read(bytes)?;
+/// What a game does with the console's memory. It displays as a line for each region, and for each
+/// part of the heap.
+pub struct Ram<'a> {
+    regions: Memory,
+    /// The game frees none of these.
+    heap: [(&'static str, usize); 4],
+    files: &'a [Packed],
+}
+
+impl<'a> Ram<'a> {
+    pub fn new(regions: Memory, payload: &'a Payload) -> Result<Self> {
+        let directory = Directory::read(&payload.bytes)?;
         let sprites = directory.sprites.iter().map(|sprite| sprite.room()).sum();
-        Ok([
-            ("engine", ENGINE_MEMORY),
-            ("map assets", directory.map_memory()),
-            ("sprites", sprites),
-            ("directory", Directory::length(bytes)?),
-        ])
+        Ok(Self {
+            regions,
+            heap: [
+                ("engine", ENGINE_MEMORY),
+                ("map assets", directory.map_memory()),
+                ("sprites", sprites),
+                ("directory", Directory::length(&payload.bytes)?),
+            ],
+            files: &payload.files,
+        })
     }
 
-    /// A line for each region of memory, and for each part of the heap.
-    pub(super) fn memory(&self) -> Result<String> {
-        let (memory, heap) = (self.program.memory, self.heap()?);
-        let mut out = format!("{memory}, which holds:\n");
-        let used: usize = heap.iter().map(|(_, bytes)| bytes).sum();
-        let free = (memory.heap as usize).saturating_sub(used);
-        for (name, bytes) in heap.into_iter().chain([("free", free)]) {
-            writeln!(out, "{name:>15} {:>5} KiB", bytes.div_ceil(1024))?;
-        }
-        Ok(out)
-    }
-
-    /// Fails unless the heap has room for the game. The link has checked the other regions.
-    pub(super) fn check_memory(&self) -> Result<()> {
-        let used: usize = self.heap()?.iter().map(|(_, bytes)| bytes).sum();
-        let excess = used.saturating_sub(self.program.memory.heap as usize);
-        let files = self.payload.files.iter();
-        let mut assets: Vec<_> = files
-            .filter(|file| ["map", "sprite"].contains(&file.kind))
-            .collect();
-        assets.sort_by_key(|file| Reverse(file.length));
-        let largest = assets.iter().take(NAMED);
-        let largest =
-            largest.map(|file| format!("{} ({} KiB)", label(file), file.length.div_ceil(1024)));
+    /// Fails unless the heap has room. The link has checked the other regions.
+    pub fn check(&self) -> Result<()> {
+        let excess = self.heap_used().saturating_sub(self.regions.heap as usize);
+        let assets = self.files.iter().filter(|file| file.kind != "overlay");
         ensure!(
             excess == 0,
-            "the game needs {} KiB more than the console's 4 MiB:\n{}\
+            "the game needs {} KiB more than the console's 4 MiB:\n{self}\
              the largest assets are {}\n\
              help: make those smaller, or use fewer statics, which take their room from the heap",
             excess.div_ceil(1024),
-            self.memory()?,
-            Vec::from_iter(largest).join(", ")
+            largest(assets.map(|file| (label(file), file.length)))
         );
         Ok(())
     }
+
+    fn heap_used(&self) -> usize {
+        self.heap.iter().map(|(_, bytes)| bytes).sum()
+    }
+}
+
+impl Display for Ram<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}, which holds:", self.regions)?;
+        let free = (self.regions.heap as usize).saturating_sub(self.heap_used());
+        let mut parts = self.heap.into_iter().chain([("free", free)]);
+        parts
+            .try_for_each(|(name, bytes)| writeln!(f, "{name:>15} {:>5} KiB", bytes.div_ceil(1024)))
+    }
+}
+
+/// The few of `things` that have most bytes, for an error.
+pub(super) fn largest(things: impl Iterator<Item = (String, usize)>) -> String {
+    let mut things = Vec::from_iter(things);
+    things.sort_by_key(|&(_, bytes)| Reverse(bytes));
+    let named = things.iter().take(NAMED);
+    let named = named.map(|(name, bytes)| format!("{name} ({} KiB)", bytes.div_ceil(1024)));
+    Vec::from_iter(named).join(", ")
 }
 
 fn label(file: &Packed) -> String {
@@ -159,4 +172,31 @@ fn label(file: &Packed) -> String {
 
 fn kibibytes(bytes: usize) -> f64 {
     bytes as f64 / 1024.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::console::Usage;
+
+    #[test]
+    fn a_heap_that_is_too_small_is_refused_with_the_largest_assets() -> Result<()> {
+        let game = Game::open(&crate::sample_game(), &Start::default())?;
+        let payload = super::super::payload::write(&game, &[])?;
+        let unused = Usage { used: 0, budget: 0 };
+        let regions = Memory {
+            core: unused,
+            statics: unused,
+            overlays: [unused; _],
+            heap: 0,
+        };
+        let mut ram = Ram::new(regions, &payload)?;
+        ram.regions.heap = ram.heap_used().try_into()?;
+        ram.check()?;
+        ram.regions.heap -= 1;
+        let error = ram.check().unwrap_err().to_string();
+        assert!(error.starts_with("the game needs 1 KiB more"), "{error}");
+        assert!(error.contains("assets are map village_green ("), "{error}");
+        Ok(())
+    }
 }

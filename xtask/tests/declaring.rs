@@ -1,0 +1,128 @@
+//! How a game declares its overlays, what `size` makes of them, and the mistakes that it can make.
+
+pub mod support;
+
+use diorama_cli::console;
+use support::{SampleCopy, assert_exit, diorama};
+
+const GOBLIN: &str = "src/actors/goblin.rs";
+
+fn with_main(body: &str, rest: &str) -> String {
+    format!("use super::*;\nevt! {{ pub script main() {{ {body} }} }}\n{rest}")
+}
+
+/// Runs a command that must succeed, and gives what it prints with single spaces.
+#[track_caller]
+fn printed(game: &SampleCopy, arguments: &[&str]) -> String {
+    let mut command = diorama(arguments);
+    let output = command.arg("--game").arg(game.path("")).output().unwrap();
+    assert_exit(&output, 0, &[]);
+    let text = String::from_utf8(output.stdout).unwrap();
+    Vec::from_iter(text.split(' ').filter(|word| !word.is_empty())).join(" ")
+}
+
+#[test]
+fn a_mistake_in_main_or_an_export_is_refused_before_it_is_compiled() {
+    let game = SampleCopy::new();
+    let absent = "goblin.rs: this actor has no `pub script main()`\nhelp: add";
+    for (text, cause) in [
+        ("", absent),
+        ("evt! { script main() {} }", absent),
+        ("// evt! { pub script main() {} }", absent),
+        ("evt! { pub script main(x: i32) {} }", "no parameters"),
+        ("evt! { pub script main() -> i32 {} }", "no result"),
+        ("evt! { pub script main() {\n}", "unclosed delimiter"),
+        (
+            "enum Mood {} evt! { pub script main() {} pub script sulk(mood: Mood) {} }",
+            "help: move `Mood` to shared code",
+        ),
+    ] {
+        game.write(GOBLIN, text);
+        game.fails(&["build"], &[GOBLIN, cause]);
+    }
+}
+
+#[test]
+fn each_kind_is_added_with_one_file_and_is_measured() {
+    let game = SampleCopy::new();
+    game.edit(
+        "src/lib.rs",
+        "variables! {",
+        "pub mod moods { #[diorama::prelude::value] pub enum Mood { Calm, Cross } }
+        pub const ANYWHERE: Effect = effect::DUST;
+        variables! {",
+    );
+    game.edit(
+        "Cargo.toml",
+        "[dependencies]",
+        "[lib]\nname = \"tale\"\n[dependencies]\ndiorama.workspace = true\n[workspace.dependencies]",
+    );
+    let taunt = r#"use crate::moods::Mood;
+        evt! { pub script taunt(mood: Mood) -> i32 {
+            if mood == Mood::Cross { log("nyah"); }
+            return 7;
+        } }"#;
+    let brawl = r#"add_actor(actor::GOBLIN);
+        if actor::goblin::taunt(crate::moods::Mood::Cross).await == 7 { log("seven"); }"#;
+    let ballast = "#[native] fn weigh(_: &World) {
+        static LOAD: [u8; 9000] = [1; _];
+        core::hint::black_box(&LOAD);
+    }";
+    for (file, body, rest) in [
+        ("actors/goblin", "wait(9.secs());", taunt),
+        ("actors/unused", "", ""),
+        ("battles/Big Brawl", brawl, ""),
+        ("stages/ring", r#"log("ring");"#, ""),
+        ("partners/moth", r#"log("moth");"#, ""),
+        ("entities/chest", "play_effect(effect::SPARK);", ""),
+        ("effects/spark", r#"weigh(); log("spark");"#, ballast),
+        ("effects/dust", "", ""),
+        (
+            "maps/woods_path",
+            "thread {
+                set_partner(partner::MOTH);
+                wait(5.ticks());
+                add_entity(entity::CHEST);
+                fight(battle::BIG_BRAWL, stage::RING);
+            }",
+            "",
+        ),
+    ] {
+        game.write(&format!("src/{file}.rs"), &with_main(body, rest));
+    }
+    let log = printed(&game, &["sim", "--frames=200", "--map=woods_path"]);
+    assert!(log.starts_with("moth\nspark\nring\nnyah\nseven\n"), "{log}");
+    let listing = printed(&game, &["evt", "list"]);
+    assert!(listing.contains("goblin.rs\nscript taunt"), "{listing}");
+    console::clippy(&game.path("Cargo.toml")).expect("editors see the game as one crate");
+
+    // Dust counts for every map. The woods add the chest, and through it three pages of spark.
+    let size = printed(&game, &["size", "--dev"]);
+    for (scene, pages) in [("village_green", 1), ("woods_path", 5), ("big_brawl", 1)] {
+        let row = size.lines().find(|row| row.trim().starts_with(scene));
+        let found = row.and_then(|row| row.rsplit(' ').next()?.parse().ok());
+        assert_eq!(found, Some(pages), "{scene} in {size}");
+    }
+    for part in ["largest effect", "sprite pip", "spark", "in all"] {
+        assert!(size.contains(part), "{size}");
+    }
+
+    game.edit("src/lib.rs", "pub const ANYWHERE", "const ANYWHERE");
+    game.edit("src/entities/chest.rs", "effect::SPARK", "crate::ANYWHERE");
+    game.fails(&["build", "--dev"], &["chest.rs:2", "only what is `pub`"]);
+}
+
+#[test]
+fn a_core_that_does_not_fit_names_its_largest_item() {
+    let game = SampleCopy::new();
+    let atlas = "#[unsafe(no_mangle)] #[used] static ATLAS: [u8; 700 * 1024] = [1; _];";
+    game.edit(
+        "src/lib.rs",
+        "variables! {",
+        &format!("{atlas} variables! {{"),
+    );
+    game.fails(
+        &["build", "--dev"],
+        &["region 'core'", "largest items are:\n    700 KiB  ATLAS\n"],
+    );
+}
