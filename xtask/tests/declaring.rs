@@ -123,6 +123,10 @@ fn a_core_that_does_not_fit_names_its_largest_item() {
     );
     game.fails(
         &["build", "--dev"],
-        &["region 'core'", "largest items are:\n    700 KiB  ATLAS\n"],
+        &[
+            "region 'core'",
+            "largest items are:\n    700 KiB  ATLAS\n",
+            "::take_turns",
+        ],
     );
 }

@@ -6,8 +6,9 @@ use std::fs;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use diorama_formats::overlay::{Kind, PAGE, POOL_PAGES};
-use object::read::elf::{ElfFile32, ElfSymbol32};
+use object::read::elf::ElfFile32;
 use object::{BigEndian, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+use regex::Regex;
 
 use super::multiply::{self, Function};
 use super::toolchain;
@@ -162,36 +163,35 @@ fn run_linker(object: &[u8]) -> Result<Vec<u8>> {
         ])
         .arg("--script")
         .arg(engine_root().join("linker/console.ld"));
-    let linked = || Ok(fs::read(folder.path().join("program.elf"))?);
     let Err(complaint) = output_of(&mut linker) else {
-        return linked();
+        return Ok(fs::read(folder.path().join("program.elf"))?);
     };
     ensure!(
         complaint.to_string().contains("will not fit in region"),
         "the program does not link: {complaint:#}"
     );
-    // The linker can be told to finish even so, and its output shows what is large.
-    output_of(linker.arg("--noinhibit-exec"))?;
+    // This fails in the same way, but only after it has written the map.
+    linker.arg("--Map=program.map").output()?;
     bail!(
         "the program does not link: {complaint:#}\nthe largest items are:{}\n\
          help: the console's memory is budgeted: move constant data into assets, large statics to \
          the heap, and code into overlays",
-        largest_items(&linked()?)?
+        largest_items(&fs::read_to_string(folder.path().join("program.map"))?)?
     )
 }
 
-/// A line for each of the largest functions and statics.
-fn largest_items(elf: &[u8]) -> Result<String> {
+/// A line for each of the largest functions and statics in the linker's map.
+fn largest_items(map: &str) -> Result<String> {
     const NAMED: usize = 5;
-    let elf = Elf::parse(elf)?;
-    let is_in_ram = |symbol: &ElfSymbol32<'_, '_, _>| symbol.address() >= 0x8000_0000;
-    let mut symbols = Vec::from_iter(elf.symbols().filter(is_in_ram));
-    symbols.sort_by_key(|symbol| Reverse(symbol.size()));
-    let line = |symbol: &ElfSymbol32<'_, '_, _>| {
-        let name = rustc_demangle::demangle(symbol.name().unwrap_or_default());
-        format!("\n{:>7} KiB  {name:#}", symbol.size().div_ceil(1024))
-    };
-    Ok(symbols.iter().take(NAMED).map(line).collect())
+    // An address in RAM, a load address, a size and an alignment. Symbols are indented furthest.
+    let symbol = Regex::new("(?m)^ *8[0-9a-f]{7} +[0-9a-f]+ +([0-9a-f]+) +1 {17}([^=\n]+)$")?;
+    let mut items = Vec::new();
+    for (_, [size, name]) in symbol.captures_iter(map).map(|found| found.extract()) {
+        items.push((u32::from_str_radix(size, 16)?.div_ceil(1024), name));
+    }
+    items.sort_by_key(|&(size, _)| Reverse(size));
+    let line = |(size, name): &(u32, &str)| format!("\n{size:>7} KiB  {name}");
+    Ok(items.iter().take(NAMED).map(line).collect())
 }
 
 /// The sections that the console loads, laid out from `address` and mended.

@@ -45,7 +45,7 @@ pub(crate) struct Linked {
 }
 
 impl Linked {
-    pub fn ram(&self) -> Result<Ram<'_>> {
+    pub(super) fn ram(&self) -> Result<Ram<'_>> {
         Ram::new(self.program.memory, &self.payload)
     }
 

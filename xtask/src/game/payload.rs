@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fs;
 
 use anyhow::{Result, anyhow};
+use diorama_formats::overlay::Kind;
 use diorama_packer::{Contents, Map};
 
 use super::Game;
@@ -22,7 +23,7 @@ pub struct Payload {
 pub struct Packed {
     /// `overlay`, `map` or `sprite`.
     pub kind: &'static str,
-    /// Its name in code.
+    /// Its name in code. An overlay's comes after its kind.
     pub name: String,
     /// Its bytes in memory.
     pub length: usize,
@@ -52,17 +53,20 @@ pub fn write(game: &Game, overlays: &[&Image]) -> Result<Payload> {
         output::write(&memo_file, archive.memo)?;
     }
 
-    let overlays = overlays
+    let overlays = overlays.iter().map(|it| {
+        let name = format!("{} {}", it.kind.map_or("", Kind::word), it.name);
+        ("overlay", name, it.bytes.len())
+    });
+    let maps = maps
         .iter()
-        .map(|it| ("overlay", &it.name, it.bytes.len()));
-    let maps = maps.iter().map(|it| ("map", &it.name.module, it.memory()));
+        .map(|it| ("map", it.name.module.clone(), it.memory()));
     let sprites = sprites
         .iter()
-        .map(|it| ("sprite", &it.name.module, it.asset.bytes.len()));
+        .map(|it| ("sprite", it.name.module.clone(), it.asset.bytes.len()));
     let files = overlays.chain(maps).chain(sprites).zip(archive.stored);
     let mut files = Vec::from_iter(files.map(|((kind, name, length), stored)| Packed {
         kind,
-        name: name.clone(),
+        name,
         length,
         stored,
     }));

@@ -104,7 +104,7 @@ fn worst_cases(game: &Game, linked: &Linked, kind: Kind) -> Result<String> {
 
 /// What a game does with the console's memory. It displays as a line for each region, and for each
 /// part of the heap.
-pub struct Ram<'a> {
+pub(super) struct Ram<'a> {
     regions: Memory,
     /// The game frees none of these.
     heap: [(&'static str, usize); 4],
