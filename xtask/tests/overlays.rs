@@ -8,10 +8,10 @@ use anyhow::Result;
 use diorama_cli::console::{self, Image, Profile, Program};
 use diorama_cli::emulator::{Launch, Outcome, Session};
 use diorama_cli::{engine_root, overlays};
-use diorama_formats::archive::{Chunk, LINE};
-use diorama_formats::rom::Overlay;
-use diorama_packer::{Memo, Packer};
-use zerocopy::{FromBytes, IntoBytes};
+use diorama_formats::archive::Chunk;
+use diorama_formats::rom::{Directory, Overlay};
+use diorama_packer::{Contents, pack};
+use zerocopy::FromBytes;
 
 static RELEASE: LazyLock<Program> =
     LazyLock::new(|| link(&fixture().join("Cargo.toml"), Profile::Release).unwrap());
@@ -40,17 +40,13 @@ fn holders<'a>(program: &'a Program, bytes: &[u8]) -> Vec<&'a str> {
 
 /// Runs a scenario of the fixture, with one bit changed in the last chunk of each `damaged` overlay.
 fn run(program: &Program, scenario: &str, damaged: impl Fn(&Image) -> bool) -> Result<Outcome> {
-    let mut packer = Packer::new(
-        (program.overlays.len() * size_of::<Overlay>()).next_multiple_of(LINE),
-        Memo::default(),
-    );
-    let entry = |image: &Image| Overlay {
-        file: packer.add(&image.bytes, &[]),
-        address: image.address.into(),
+    let images = program.overlays.iter();
+    let contents = Contents {
+        overlays: Vec::from_iter(images.map(|image| (image.address, image.bytes.as_slice()))),
+        ..Contents::default()
     };
-    let directory = Vec::from_iter(program.overlays.iter().map(entry));
-    let mut payload = packer.finish();
-    payload[..directory.as_bytes().len()].copy_from_slice(directory.as_bytes());
+    let mut payload = pack(&contents, &[]).payload;
+    let directory = Directory::read(&payload)?.overlays.to_vec();
     for (_, Overlay { file, .. }) in program
         .overlays
         .iter()

@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use diorama::evt::{Machine, Overlays, Start};
 use diorama::load::{Damaged, Loader};
 use diorama::overlay::Residents;
+use diorama::play::store;
 use diorama::{Game, Kind, PlayerSprite, crash, heap};
 use diorama_formats::overlay::{PAGE, POOL_PAGES};
-use diorama_formats::rom::Overlay;
-use zerocopy::FromBytes;
+use diorama_formats::rom::{Directory, Overlay};
 
 use crate::kinds::STEPS;
 use crate::*;
@@ -47,13 +47,9 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// The payload begins with an entry for each overlay.
     pub fn new() -> Self {
-        let len = GAME.overlays.len() * size_of::<Overlay>();
-        let bytes = Box::leak(Box::new(cartridge::load(
-            cartridge::payload().slice(0, len as u32),
-        )));
-        let directory = <[Overlay]>::ref_from_bytes(bytes).unwrap();
+        let bytes = Box::leak(Box::new(store::load_directory().unwrap()));
+        let directory = Directory::read(bytes).unwrap().overlays;
         Self {
             directory,
             residents: Residents::new(&GAME, directory),
