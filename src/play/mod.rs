@@ -152,8 +152,8 @@ impl Session<'_> {
                 // SAFETY: the engine has had whatever shared its region unloaded.
                 Request::Load(overlay) => unsafe { self.overlays.load(overlay, &mut self.loader) }
                     .unwrap_or_else(|full| crash::fault(format_args!("{full}"))),
-                // SAFETY: the engine has let go of it.
                 Request::Unload(overlay) => {
+                    // SAFETY: the engine has let go of it.
                     unsafe { self.overlays.unload(overlay, &mut self.loader) }?
                 }
             }
