@@ -12,6 +12,7 @@ use crate::{Cause, Host, Step, Ticks};
 /// Each function says whether the turn carries on. A plain `bool` is what lets the compiler jump
 /// straight from each instruction to the next.
 impl<'p, H: Host> Interpreter<'_, 'p, H> {
+    /// `at` is the field *a*, which the loop has decoded already.
     // Unoptimised on the host, so many inlined copies would overflow the stack.
     #[cfg_attr(any(target_arch = "mips64", not(debug_assertions)), inline(always))]
     pub fn step<const CODE: u8>(&mut self, it: Instruction, at: usize) -> bool {

@@ -1,19 +1,11 @@
 //! The order of a tick, and the changes from one map to the next and to a battle.
 
-use alloc::boxed::Box;
-use core::hash::{Hash, Hasher};
-
 use diorama_formats::layout::Layout;
-use zerocopy::{Immutable, IntoBytes, TryFromBytes};
 
-use crate::cast::{self, Cast};
-use crate::draw::DrawList;
-use crate::evt::{Machine, Overlays, ScriptId};
+use super::{Engine, Loaded};
+use crate::evt::ScriptId;
 use crate::fault::Mistake;
-use crate::hash::StateHasher;
-use crate::{
-    Battle, Destination, Fault, Game, Header, Kind, Pad, Report, Request, TICK_RATE, World,
-};
+use crate::{Kind, Pad, Request, TICK_RATE, World, cast};
 
 /// What a tick adds to the fade or takes from it: 26 ticks go from clear to black.
 const FADE_STEP: u8 = 10;
@@ -23,32 +15,9 @@ const LOAD_TICKS: u32 = 1;
 /// How long a main script may run.
 pub(crate) const SET_UP_SECONDS: u32 = 5;
 
-/// What the game as a whole is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoBytes, TryFromBytes, Immutable)]
-#[repr(u8)]
-pub enum Mode {
-    /// The player is on a map.
-    World,
-    /// From the start of the fade out to the end of the fade in.
-    ChangeMap,
-    /// From the start of the fade out to a battle until the map is back.
-    Battle,
-}
-
-impl Mode {
-    /// What a report calls it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::World => "WORLD",
-            Self::ChangeMap => "CHANGE_MAP",
-            Self::Battle => "BATTLE",
-        }
-    }
-}
-
-/// [`Mode::World`], and the steps of the other modes in order.
+/// [`Mode::World`](super::Mode::World), and the steps of the other modes in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Phase {
+pub enum Phase {
     World,
     FadeOut,
     /// No map has been asked for yet.
@@ -66,152 +35,8 @@ enum Phase {
     },
 }
 
-/// What the console or the host has loaded.
-#[derive(Clone, Copy)]
-pub struct Loaded<'a> {
-    /// The colliders and entries of the map.
-    pub layout: Option<Layout<'a>>,
-    /// Finds the header of the overlay with an index. It is asked once for each load.
-    pub header: &'a dyn Fn(u16) -> Option<&'static Header>,
-}
-
-/// What a tick asks of the console or the host.
-#[derive(Clone, Copy, Debug)]
-pub struct Requests<'a> {
-    /// What to load and let go of.
-    pub loads: &'a [Request],
-    /// Lines for the log. Those that report a fault begin with [`FAULT_PREFIX`](crate::FAULT_PREFIX).
-    pub log: &'a str,
-}
-
-/// A running game.
-pub struct Engine {
-    ticks: u32,
-    phase: Phase,
-    fade: u8,
-    /// It holds the world.
-    battle: Battle,
-    scripts: Box<Machine<World>>,
-    battle_scripts: Box<Machine<Battle>>,
-    overlays: Overlays,
-}
-
 impl Engine {
-    /// A game whose first tick asks for the map of `start`.
-    pub fn new(game: &'static Game, start: Destination) -> Box<Self> {
-        let (scripts, battle_scripts) = (boxed(Machine::new), boxed(Machine::new));
-        boxed(|| Self {
-            ticks: 0,
-            phase: Phase::Boot,
-            fade: u8::MAX,
-            battle: Battle {
-                world: World::new(game, start),
-                cast: Cast::default(),
-            },
-            scripts,
-            battle_scripts,
-            overlays: Overlays::new(),
-        })
-    }
-
-    /// Whether the next tick needs all that has been asked for. If that is late, wait for it.
-    pub fn needs_loads(&self) -> bool {
-        self.world().residence.needs_loads()
-    }
-
-    /// Plays a sixtieth of a second. A script's fault goes to the log; after one that stops the
-    /// game, every tick gives that fault.
-    ///
-    /// A load that comes before the engine [needs](Self::needs_loads) it changes nothing.
-    pub fn tick(&mut self, pad: Pad, loaded: &Loaded) -> Result<Requests<'_>, &Fault> {
-        if self.world().fault.is_none() {
-            self.ticks = self.ticks.wrapping_add(1);
-            self.battle.world.log.begin_tick();
-            if let Err(mistake) = self.advance(pad, loaded) {
-                self.battle.world.fail(mistake);
-            }
-            self.battle.world.log.end_tick();
-        }
-        let world = self.world();
-        match &world.fault {
-            Some(fault) => Err(fault),
-            None => Ok(Requests {
-                loads: world.residence.requests(),
-                log: world.log.text(),
-            }),
-        }
-    }
-
-    /// Replaces `list` with the picture `blend` of the way from the last tick but one to the last.
-    pub fn draw(&self, blend: f32, list: &mut DrawList) {
-        list.view = None;
-        list.poses.clear();
-        list.sprites.clear();
-        list.fade = self.fade;
-        list.notice = self.battle.world.log.notice();
-        if self.fade < u8::MAX {
-            self.battle.world.draw(blend, list);
-        }
-    }
-
-    /// What the game as a whole is doing.
-    pub fn mode(&self) -> Mode {
-        match self.phase {
-            Phase::World => Mode::World,
-            Phase::FadeToBattle | Phase::LoadBattle | Phase::Battle { .. } => Mode::Battle,
-            _ => Mode::ChangeMap,
-        }
-    }
-
-    /// The map and what is in it.
-    pub fn world(&self) -> &World {
-        &self.battle.world
-    }
-
-    /// A hash of all that decides what the next ticks do. Host and console give the same.
-    pub fn state_hash(&self) -> u64 {
-        let Self {
-            ticks,
-            phase,
-            fade,
-            battle: Battle { world, cast },
-            scripts,
-            battle_scripts,
-            overlays,
-        } = self;
-        let mut state = StateHasher::default();
-        (
-            ticks,
-            phase,
-            fade,
-            world,
-            cast,
-            scripts,
-            battle_scripts,
-            overlays,
-        )
-            .hash(&mut state);
-        state.finish()
-    }
-
-    /// Where the game has got to.
-    pub fn report(&self) -> Report {
-        Report {
-            ticks: self.ticks.into(),
-            mode: self.mode(),
-            map: self.battle.world.arrival.to.map().0.into(),
-            player: self
-                .battle
-                .world
-                .player
-                .position()
-                .to_array()
-                .map(Into::into),
-            state_hash: self.state_hash().into(),
-        }
-    }
-
-    fn advance(&mut self, pad: Pad, loaded: &Loaded) -> Result<(), Mistake> {
+    pub(super) fn advance(&mut self, pad: Pad, loaded: &Loaded) -> Result<(), Mistake> {
         let residence = &mut self.battle.world.residence;
         residence.begin_tick(&mut self.overlays, loaded.header)?;
         match self.phase {
@@ -374,11 +199,4 @@ impl Engine {
         encounter.iter_mut().for_each(|it| it.is_over = true);
         self.phase = Phase::FadeIn;
     }
-}
-
-/// A large value passes through the stack on its way to the heap, perhaps twice. In a frame of its
-/// own, it does not add to the next one's.
-#[inline(never)]
-fn boxed<T>(make: impl FnOnce() -> T) -> Box<T> {
-    Box::new(make())
 }
