@@ -93,6 +93,7 @@ fn check_carving(program: &Program) -> Result<()> {
     let expected = [
         "both maps use this 175578112",
         "only the attic says this 11",
+        "a match gives 170",
         "both maps use this 216078848",
         "only the cellar says this 13",
         "src/cellar.rs:15: script `enter`: division by zero",

@@ -36,8 +36,13 @@ pub struct Section<'a> {
 pub enum Content {
     Code,
     Constant,
-    /// Literals that LLVM has pooled, whoever uses them: each of this size, or ending in a zero.
-    Literals(Option<u32>),
+    /// Literals that LLVM has pooled, whoever uses them.
+    Literals {
+        /// The size of each, or of each item of a string.
+        size: u32,
+        /// Whether each ends with an item that is zero. Any table of integers may, such as a `match`'s.
+        are_strings: bool,
+    },
     Writable,
     /// Not in the console's memory: debug information, or the linker's own tables.
     #[default]
@@ -55,6 +60,8 @@ pub struct Reference {
     pub section: usize,
     /// How far into that section it leads.
     pub offset: u32,
+    /// A place there in the item that is meant. `offset` may be past its end, or before its start.
+    pub anchor: u32,
 }
 
 pub struct Overlay {
@@ -78,13 +85,14 @@ impl<'a> Graph<'a> {
         let mut sections = sections.collect::<Result<Vec<_>>>()?;
 
         let mut overlays = BTreeMap::new();
-        // The section and the offset of each symbol.
+        // The section and the offset of each symbol, and whether it stands for all of that section.
         let mut places = Vec::with_capacity(symbols.len());
         for (index, symbol) in symbols.iter().enumerate() {
             let within = symbols.symbol_section(BigEndian, symbol, SymbolIndex(index))?;
             places.push((
                 within.map_or(0, |within| within.0),
                 symbol.st_value(BigEndian),
+                symbol.st_type() == elf::STT_SECTION,
             ));
             let Some(within) = within else { continue };
             let section = &mut sections[within.0];
@@ -117,14 +125,16 @@ impl<'a> Graph<'a> {
                     .extend(relocations.iter().map(|relocation| {
                         let (symbol, addend) =
                             (relocation.r_sym(BigEndian), relocation.r_addend(BigEndian));
-                        let (section, offset) = places[symbol as usize];
+                        let (section, start, is_section) = places[symbol as usize];
+                        let offset = start.wrapping_add_signed(addend);
                         Reference {
                             at: relocation.r_offset(BigEndian),
                             kind: relocation.r_type(BigEndian).0,
                             symbol,
                             addend,
                             section,
-                            offset: offset.wrapping_add_signed(addend),
+                            offset,
+                            anchor: if is_section { offset } else { start },
                         }
                     }));
             }
@@ -159,7 +169,10 @@ impl<'a> Section<'a> {
         } else if has(elf::SHF_WRITE) {
             Content::Writable
         } else if has(elf::SHF_MERGE) {
-            Content::Literals((!has(elf::SHF_STRINGS)).then(|| header.sh_entsize(BigEndian)))
+            Content::Literals {
+                size: header.sh_entsize(BigEndian).max(1),
+                are_strings: has(elf::SHF_STRINGS),
+            }
         } else {
             Content::Constant
         };

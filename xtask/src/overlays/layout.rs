@@ -45,7 +45,7 @@ impl<'a> Layout<'a> {
             .flat_map(|&part| &graph.sections[part].references)
         {
             if let Some((start, bytes)) =
-                literal(&graph.sections[reference.section], reference.offset)
+                literal(&graph.sections[reference.section], reference.anchor)
             {
                 this.add(reference.section, start, bytes);
             } else if this.offset(reference).is_none() {
@@ -132,32 +132,28 @@ impl<'a> Layout<'a> {
 
     /// How far into the overlay `reference` leads, unless it leads to the core.
     fn offset(&self, reference: &Reference) -> Option<u32> {
-        let start = literal(&self.graph.sections[reference.section], reference.offset)
+        let start = literal(&self.graph.sections[reference.section], reference.anchor)
             .map_or(0, |(start, _)| start);
         let offset = self.offsets.get(&(reference.section, start))?;
-        Some(offset.wrapping_add(reference.offset - start))
+        Some(offset.wrapping_add(reference.offset.wrapping_sub(start)))
     }
 }
 
 /// The start and the bytes of the literal at `offset`, if `section` is a pool of them.
 fn literal<'a>(section: &Section<'a>, offset: u32) -> Option<(u32, &'a [u8])> {
-    let Content::Literals(size) = section.content else {
+    let Content::Literals { size, are_strings } = section.content else {
         return None;
     };
-    let (bytes, offset) = (section.bytes, offset as usize);
-    // A pool of one lets a reference lead outside it, as to the end of a loop over it.
-    let inside = offset.min(bytes.len().checked_sub(1)?);
-    let range = match size.map(|size| size as usize) {
-        Some(size) => inside / size * size..inside / size * size + size,
-        None => {
-            let start = bytes[..inside]
-                .iter()
-                .rposition(|&byte| byte == 0)
-                .map_or(0, |zero| zero + 1);
-            start..inside + bytes[inside..].iter().position(|&byte| byte == 0)? + 1
-        }
-    };
-    Some((range.start as u32, &bytes[range]))
+    let size = size as usize;
+    let item = (offset as usize / size).min((section.bytes.len() / size).checked_sub(1)?);
+    let (before, after) = section.bytes.split_at(item * size);
+    let is_last = |item: &[u8]| !are_strings || item.iter().all(|&byte| byte == 0);
+    let start = before
+        .chunks(size)
+        .rposition(is_last)
+        .map_or(0, |last| (last + 1) * size);
+    let end = before.len() + (after.chunks(size).position(is_last)? + 1) * size;
+    Some((start as u32, &section.bytes[start..end]))
 }
 
 /// `word`, which lies at `at`, as the relocation `kind` makes it refer to `target`.
@@ -176,4 +172,31 @@ fn fill(word: u32, kind: u32, at: u32, target: u32) -> Result<u32> {
         ),
     };
     Ok(word & !mask | field & mask)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_literal_is_whole_items() {
+        let bytes = [0, 7, 0, 0, 1, 0, 0, 2, 0, 0];
+        for (size, are_strings, offset, found) in [
+            (1, true, 4, 4..6),
+            (2, true, 0, 0..4),
+            (2, true, 4, 4..10),
+            (2, true, 7, 4..10),
+            (2, false, 5, 4..6),
+        ] {
+            let section = Section {
+                bytes: &bytes,
+                content: Content::Literals { size, are_strings },
+                ..Section::default()
+            };
+            assert_eq!(
+                literal(&section, offset),
+                Some((found.start as u32, &bytes[found]))
+            );
+        }
+    }
 }

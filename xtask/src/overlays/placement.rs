@@ -91,8 +91,10 @@ impl<'a> Walk<'a> {
         let mut steps = vec![(root, root)];
         while let Some((index, referrer)) = steps.pop() {
             let section = &self.graph.sections[index];
-            if matches!(section.content, Content::Unloaded | Content::Literals(_))
-                || self.passed[index].replace(root) == Some(root)
+            if matches!(
+                section.content,
+                Content::Unloaded | Content::Literals { .. }
+            ) || self.passed[index].replace(root) == Some(root)
             {
                 continue;
             }
