@@ -177,6 +177,30 @@ fn an_export_runs_only_while_its_overlay_is_here() {
 }
 
 #[test]
+fn a_spawned_export_outlasts_the_overlay_that_started_it() {
+    evt! {
+        script main() { add_entity(CHEST); play_effect(SPARK); }
+        script parting() { spawn open(1); }
+        script late(coins: i32) -> i32 { log("opened"); return coins; }
+        script lasting() { wait(99.secs()); }
+    }
+    static HEADERS: [Header; 2] = [
+        Header::World(Contents {
+            main: parting.code(),
+            exports: &[],
+        }),
+        Header::World(Contents {
+            main: lasting.code(),
+            exports: &[open.provided_by(&late)],
+        }),
+    ];
+    let mut rig = game(main.code());
+    rig.others = Vec::from_iter([SPARK.0, CHEST.0].into_iter().zip(&HEADERS));
+    rig.hold(REST, 20);
+    assert_eq!((&*rig.log, &*rig.resident), ("opened\n", &[0, CHEST.0][..]));
+}
+
+#[test]
 fn one_who_awaits_an_export_is_stopped_if_its_overlay_goes() {
     evt! {
         script main() {

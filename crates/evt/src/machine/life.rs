@@ -5,7 +5,7 @@ use core::hint::cold_path;
 use heapless::Vec;
 
 use super::{MAX_SCRIPTS, Machine, NOBODY, ScriptId, Start, USUAL_RATE, status};
-use crate::bytecode::{STRIDE, VARIABLE_BITS, frame};
+use crate::bytecode::{Instruction, Op, STRIDE, VARIABLE_BITS, frame};
 use crate::script::Program;
 use crate::thread::{Thread, Tie};
 use crate::{
@@ -61,13 +61,28 @@ impl<H: Host> Machine<H> {
     pub fn kill_all_of<T>(&mut self, overlay: Resident<T>, host: &mut H, overlays: &Overlays) {
         // The second pass is for what `finally` blocks start. That has not run, and so starts nothing.
         for slot in (0..MAX_SCRIPTS).chain(0..MAX_SCRIPTS) {
-            if self
-                .living(slot)
-                .is_some_and(|thread| thread.program.is_beside(&overlay))
-            {
+            let is_of_it = |this: &Self| {
+                this.living(slot)
+                    .is_some_and(|thread| thread.program.is_beside(&overlay))
+            };
+            if is_of_it(self) {
+                self.hand_over(slot, host, overlays);
+            }
+            if is_of_it(self) {
                 self.excuse_parent(slot, overlay);
                 self.end(slot, host, overlays);
             }
+        }
+    }
+
+    /// Gives a spawned export to its own overlay. Until its first turn it is a stand-in of the starter's.
+    fn hand_over(&mut self, slot: usize, host: &mut H, overlays: &Overlays) {
+        let Thread { program, tie, .. } = self.threads[slot];
+        if let Some(&[word]) = program.get(overlays).map(|program| program.code.words())
+            && Instruction(word).op() == Some(Op::Import)
+            && tie == Tie::Free
+        {
+            self.control_or_fail(slot, Instruction(word), host, overlays);
         }
     }
 
