@@ -83,7 +83,7 @@ pub enum Cause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StartError {
     /// [`MAX_SCRIPTS`] are alive.
-    #[error("all {MAX_SCRIPTS} script slots are taken, {copies} of them by `{}`", commonest.name())]
+    #[error("all {MAX_SCRIPTS} script slots are taken, {copies} of them by `{}` in {}", commonest.name(), commonest.file())]
     Full {
         /// The script with the most copies alive, counting its threads.
         commonest: Source,

@@ -98,7 +98,10 @@ fn a_full_table_names_who_fills_it() {
     let mut rig = Rig::new();
     rig.start(&main, (), Start::default());
     rig.run(1);
-    let expected = "all 128 script slots are taken, 127 of them by `idle`";
+    let expected = concat!(
+        "all 128 script slots are taken, 127 of them by `idle` in ",
+        file!()
+    );
     assert_eq!(cause(&rig.stage), expected);
     assert_eq!(rig.machine.alive(), MAX_SCRIPTS - 1);
 }
