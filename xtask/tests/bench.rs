@@ -16,10 +16,13 @@ fn the_figures_are_within_their_limits() -> Result<()> {
     let figures: Value =
         serde_json::from_slice(&std::fs::read(scratch.path().join("figures.json"))?)?;
     // The least are what no working clock could undercut: the DMA of a triangle's 176 bytes at 8 a
-    // cycle, the DMA of the first map, and a few cycles or bits for each command of a script.
+    // cycle, the DMA of the first map and of compressed bytes, one picture, and
+    // a few cycles or bits for each command of a script.
     for (name, limits) in [
         ("rsp.grid", 22.0..=110.0),
         ("boot.ms", 10.0..=250.0),
+        ("load.cycles_per_byte", 4.0..=14.0),
+        ("load.map_change_ms", 10.0..=100.0),
         ("evt.mean", 1.0..=11.0),
         ("evt.size", 1.0..=50.0),
     ] {
