@@ -15,7 +15,7 @@ use crate::output;
 pub struct Report {
     /// How many ticks were played.
     pub ticks: u32,
-    /// `WORLD` or `CHANGE_MAP`.
+    /// `WORLD`, `CHANGE_MAP` or `BATTLE`.
     pub mode: String,
     /// The map that is loaded, or is being loaded.
     pub map: String,
