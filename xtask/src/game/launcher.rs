@@ -14,8 +14,7 @@ use super::{Game, files};
 use crate::console::toolchain::{self, TargetDirectory};
 
 /// Why a game that passes `cargo check` may yet not compile.
-pub const PRIVACY_NOTE: &str =
-    "note: overlays are compiled apart from the game's library, and see only what is `pub` in it";
+pub const PRIVACY_NOTE: &str = "note: if a shared name is private or not found: overlays are compiled apart from the game's library, and see only what is `pub` in it";
 
 fn header(overlay: &Overlay) -> String {
     format!("{}::{}::HEADER", crate_of(overlay), overlay.path())

@@ -17,6 +17,7 @@ mod woods {
     use super::*;
 
     pub struct Here;
+    impl evt::Private for Here {}
 
     impl evt::Scope for Here {
         type Host = World;
