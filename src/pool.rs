@@ -1,6 +1,8 @@
 //! Counts the pages that actors, effects and entities take, on the console and the host alike.
 
+use alloc::format;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 use core::fmt::{self, Display, Formatter};
 
 use diorama_engine::{Game, Kind};
@@ -54,28 +56,20 @@ impl Pool {
 impl Display for PoolFull {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Pool { game, residents } = &self.0;
-        let mut largest = residents.clone();
-        let wanted = largest.pop();
-        largest.sort_unstable_by_key(|&(overlay, pages)| (usize::MAX - pages, overlay));
-        let (room, others) = (POOL_PAGES * PAGE / 1024, largest.len());
-        for (index, (overlay, pages)) in wanted.into_iter().chain(largest).enumerate() {
+        let describe = |&(overlay, pages): &(u16, usize)| {
             let (kind, name) = game.overlays[usize::from(overlay)];
-            write!(
-                f,
-                "the {} `{name}` ({} KiB)",
-                kind.word(),
-                pages * PAGE / 1024
-            )?;
-            match index {
-                0 => write!(
-                    f,
-                    " does not fit the pool of {room} KiB; let some of its {others} overlays end first: "
-                )?,
-                _ if index < others => write!(f, ", ")?,
-                _ => {}
-            }
-        }
-        Ok(())
+            format!("the {} `{name}` ({} KiB)", kind.word(), pages * PAGE / 1024)
+        };
+        let mut others = residents.clone();
+        let wanted = others.pop().as_ref().map(describe).unwrap_or_default();
+        others.sort_unstable_by_key(|&(overlay, pages)| (Reverse(pages), overlay));
+        write!(
+            f,
+            "{wanted} does not fit the pool of {} KiB; let some of its {} overlays end first: {}",
+            POOL_PAGES * PAGE / 1024,
+            others.len(),
+            Vec::from_iter(others.iter().map(describe)).join(", ")
+        )
     }
 }
 

@@ -47,7 +47,7 @@ pub fn map_change() -> Result<Measurement> {
     let linked = game.link(Profile::Release)?;
     let folder = tempfile::tempdir()?;
     let rom = folder.path().join("game.z64");
-    linked.payload.pack(&linked.program, "")?.write(&rom)?;
+    linked.pack("")?.write(&rom)?;
     let launch = Launch {
         plan: Plan {
             ticks,

@@ -74,7 +74,7 @@ impl Game {
             let image = image.with_context(|| format!("the program lacks the {word} `{name}`"))?;
             program.overlays.push(image);
         }
-        let payload = payload::write(self, &Vec::from_iter(&program.overlays))?;
+        let payload = payload::write(self, &program.overlays)?;
         Ok(Linked { program, payload })
     }
 

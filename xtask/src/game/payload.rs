@@ -32,7 +32,7 @@ pub struct Packed {
 }
 
 /// The payload of `game`, whose `overlays` are in the order of their indices.
-pub fn write(game: &Game, overlays: &[&Image]) -> Result<Payload> {
+pub fn write(game: &Game, overlays: &[Image]) -> Result<Payload> {
     let (maps, sprites) = (&game.assets.maps, &game.assets.sprites);
     let contents = Contents {
         start_map: game.start.map().0,

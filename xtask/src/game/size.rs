@@ -32,8 +32,9 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     let linked = game.link(Profile::dev_if(args.dev))?;
     let mut out = std::io::stdout().lock();
     writeln!(out, "RAM\n{}", linked.ram()?)?;
+    let casts = Casts::find(&game)?;
     for kind in [Kind::Map, Kind::Battle] {
-        write!(out, "{}", worst_cases(&game, &linked, kind)?)?;
+        write!(out, "{}", worst_cases(&game, &linked, &casts, kind)?)?;
     }
     writeln!(
         out,
@@ -61,13 +62,12 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
 }
 
 /// A table with a row for each map, or each battle.
-fn worst_cases(game: &Game, linked: &Linked, kind: Kind) -> Result<String> {
+fn worst_cases(game: &Game, linked: &Linked, casts: &Casts, kind: Kind) -> Result<String> {
     let scenes = game.overlays.iter().enumerate();
     let scenes: Vec<_> = scenes.filter(|(_, scene)| scene.kind == kind).collect();
     if scenes.is_empty() {
         return Ok(String::new());
     }
-    let casts = Casts::find(game)?;
     let code = |index: usize| linked.program.overlays[index].bytes.len();
     let stages = (0..game.overlays.len()).filter(|&index| game.overlays[index].kind == Kind::Stage);
     let stage = stages.map(code).max().unwrap_or(0);
