@@ -34,6 +34,6 @@ evt! {
         lock_input();
         let (x, y, z) = at(PLAYER);
         walk_to(PLAYER, x + 30.0, y, z, 0.5.secs());
-        game::STORY = Story::Morning;
+        game::STORY = Story::LanternOut;
     }
 }
