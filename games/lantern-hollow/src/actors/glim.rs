@@ -1,0 +1,8 @@
+//! Glim.
+
+use super::*;
+
+parts! { BODY: Part::new(anim::pip::IDLE) }
+
+pub static ROLE: Role =
+    Role::new(msg::fight::GLIM, PARTS).moves(&[moves::jump(msg::fight::JUMP, 1)]);

@@ -1,0 +1,8 @@
+//! Motley.
+
+use super::*;
+
+parts! { BODY: Part::new(anim::pip::IDLE) }
+
+pub static ROLE: Role =
+    Role::new(msg::fight::MOTLEY, PARTS).moves(&[moves::jump(msg::fight::JUMP, 1)]);
