@@ -3,10 +3,14 @@
 
 #![no_std]
 
+pub mod combat;
+pub mod commentary;
 pub mod foes;
 
-use diorama::battle::prelude::{Ally, Rules};
+use diorama::battle::prelude::{Ally, Perk, Rules};
 use diorama::prelude::*;
+
+use combat::supplies;
 
 diorama::game!();
 
@@ -43,31 +47,71 @@ variables! {
         // The Wickworks.
 
         // Battles.
+        /// Whether a partner has given each `combat::advice::Tip`.
+        TIPS_GIVEN: [bool; 7],
     }
 }
 
 items! {
-    BUN: Ware::new(msg::items::BUN, image::APPLE).heals(5, 0),
-    HOT_PIE: Ware::new(msg::items::HOT_PIE, image::APPLE).heals(5, 0),
-    HONEY_DROP: Ware::new(msg::items::HONEY_DROP, image::APPLE).heals(5, 0),
-    NETTLE_TEA: Ware::new(msg::items::NETTLE_TEA, image::APPLE).heals(5, 0),
-    TOFFEE_APPLE: Ware::new(msg::items::TOFFEE_APPLE, image::APPLE).heals(5, 0),
-    SECOND_WIND: Ware::new(msg::items::SECOND_WIND, image::APPLE).heals(5, 0),
-    FIRECRACKER: Ware::new(msg::items::FIRECRACKER, image::APPLE).heals(5, 0),
-    SNOOZE_CAP: Ware::new(msg::items::SNOOZE_CAP, image::APPLE).heals(5, 0),
-    PEPPER_POT: Ware::new(msg::items::PEPPER_POT, image::APPLE).heals(5, 0),
-    CANDLE_WAX: Ware::new(msg::items::CANDLE_WAX, image::APPLE).heals(5, 0),
-    BRASS_KEY: Ware::key(msg::items::BRASS_KEY, image::KEY),
-    NIGHT_LOAF: Ware::key(msg::items::NIGHT_LOAF, image::KEY),
-    BIG_HEART: Ware::badge(msg::items::BIG_HEART, image::SHIELD, 1),
-    DEEP_BREATH: Ware::badge(msg::items::DEEP_BREATH, image::SHIELD, 1),
-    HOBNAILS: Ware::badge(msg::items::HOBNAILS, image::SHIELD, 1),
-    THUMPER: Ware::badge(msg::items::THUMPER, image::SHIELD, 1),
-    STEADY_HAND: Ware::badge(msg::items::STEADY_HAND, image::SHIELD, 1),
-    LUCKY_MATCH: Ware::badge(msg::items::LUCKY_MATCH, image::SHIELD, 1),
+    BUN: Ware::new(msg::items::BUN, image::BUN)
+        .described_by(msg::items::ABOUT_BUN)
+        .heals(5, 0).in_battle(&supplies::FOOD).worth(2),
+    HOT_PIE: Ware::new(msg::items::HOT_PIE, image::HOT_PIE)
+        .described_by(msg::items::ABOUT_HOT_PIE)
+        .heals(10, 0).in_battle(&supplies::FOOD).worth(5),
+    HONEY_DROP: Ware::new(msg::items::HONEY_DROP, image::HONEY_DROP)
+        .described_by(msg::items::ABOUT_HONEY_DROP)
+        .heals(0, 5).in_battle(&supplies::FOOD).worth(3),
+    NETTLE_TEA: Ware::new(msg::items::NETTLE_TEA, image::NETTLE_TEA)
+        .described_by(msg::items::ABOUT_NETTLE_TEA)
+        .heals(3, 3).in_battle(&supplies::TEA).worth(3),
+    TOFFEE_APPLE: Ware::new(msg::items::TOFFEE_APPLE, image::TOFFEE_APPLE)
+        .described_by(msg::items::ABOUT_TOFFEE_APPLE)
+        .heals(8, 5).in_battle(&supplies::FOOD).worth(6),
+    SECOND_WIND: Ware::new(msg::items::SECOND_WIND, image::SECOND_WIND)
+        .described_by(msg::items::ABOUT_SECOND_WIND)
+        .revives(10).worth(10),
+    FIRECRACKER: Ware::new(msg::items::FIRECRACKER, image::FIRECRACKER)
+        .described_by(msg::items::ABOUT_FIRECRACKER)
+        .in_battle(&supplies::FIRECRACKER).worth(4),
+    SNOOZE_CAP: Ware::new(msg::items::SNOOZE_CAP, image::SNOOZE_CAP)
+        .described_by(msg::items::ABOUT_SNOOZE_CAP)
+        .in_battle(&supplies::SNOOZE_CAP).worth(3),
+    PEPPER_POT: Ware::new(msg::items::PEPPER_POT, image::PEPPER_POT)
+        .described_by(msg::items::ABOUT_PEPPER_POT)
+        .in_battle(&supplies::PEPPER).worth(3),
+    CANDLE_WAX: Ware::new(msg::items::CANDLE_WAX, image::CANDLE_WAX)
+        .described_by(msg::items::ABOUT_CANDLE_WAX)
+        .in_battle(&supplies::WAX).worth(3),
+
+    BRASS_KEY: Ware::key(msg::items::BRASS_KEY, image::BRASS_KEY)
+        .described_by(msg::items::ABOUT_BRASS_KEY),
+    NIGHT_LOAF: Ware::key(msg::items::NIGHT_LOAF, image::NIGHT_LOAF)
+        .described_by(msg::items::ABOUT_NIGHT_LOAF),
+
+    BIG_HEART: Ware::badge(msg::items::BIG_HEART, image::BIG_HEART, 1)
+        .described_by(msg::items::ABOUT_BIG_HEART)
+        .perks(&[Perk::MaxHp(5)]),
+    DEEP_BREATH: Ware::badge(msg::items::DEEP_BREATH, image::DEEP_BREATH, 1)
+        .described_by(msg::items::ABOUT_DEEP_BREATH)
+        .perks(&[Perk::MaxFp(5)]),
+    HOBNAILS: Ware::badge(msg::items::HOBNAILS, image::HOBNAILS, 1)
+        .described_by(msg::items::ABOUT_HOBNAILS),
+    THUMPER: Ware::badge(msg::items::THUMPER, image::THUMPER, 1)
+        .described_by(msg::items::ABOUT_THUMPER),
+    STEADY_HAND: Ware::badge(msg::items::STEADY_HAND, image::STEADY_HAND, 1)
+        .described_by(msg::items::ABOUT_STEADY_HAND)
+        .perks(&[Perk::Easier]),
+    LUCKY_MATCH: Ware::badge(msg::items::LUCKY_MATCH, image::LUCKY_MATCH, 1)
+        .described_by(msg::items::ABOUT_LUCKY_MATCH)
+        .perks(&[Perk::Evade(15)]),
 }
 
-pub static RULES: Rules = Rules::new(actor::PIP).allies(&[
-    Ally::new(partner::MOTLEY, actor::MOTLEY, msg::fight::MOTLEY),
-    Ally::new(partner::GLIM, actor::GLIM, msg::fight::GLIM),
-]);
+pub static RULES: Rules = Rules::new(actor::PIP)
+    .allies(&[
+        Ally::new(partner::MOTLEY, actor::MOTLEY, msg::party::MOTLEY),
+        Ally::new(partner::GLIM, actor::GLIM, msg::party::GLIM),
+    ])
+    .conditions(combat::CONDITIONS)
+    .music(song::BATTLE)
+    .victory_music(song::VICTORY);
