@@ -6,6 +6,7 @@
 pub mod combat;
 pub mod commentary;
 pub mod foes;
+pub mod woods;
 
 use diorama::battle::prelude::{Ally, Perk, Rules};
 use diorama::prelude::*;
@@ -43,6 +44,26 @@ variables! {
         // The village.
 
         // The woods.
+        /// Motley has pointed out the footprints.
+        TRAIL_FOUND: bool,
+        /// Motley has offered to fly Pip over the brook.
+        FLIGHT_OFFERED: bool,
+        /// Glim's light has opened the way out of the glade.
+        BRIAR_PARTED: bool,
+        /// The way to the Wickworks' door is clear.
+        GUARDS_BEATEN: bool,
+        // Each of these is a prize that has been taken.
+        PATH_BUN: bool,
+        PATH_COIN_BLOCK: bool,
+        PATH_COINS: [bool; 3],
+        OAK_BADGE: bool,
+        BROOK_HONEY: bool,
+        BROOK_COINS: [bool; 3],
+        ISLAND_CHEST: bool,
+        GLADE_FIRECRACKER: bool,
+        GLADE_COINS: [bool; 3],
+        FAIRY_RING: bool,
+        GUARDS_TEA: bool,
 
         // The Wickworks.
 
