@@ -36,6 +36,11 @@ pub fn sample_game() -> std::path::PathBuf {
     engine_root().join("games/lantern-hollow")
 }
 
+/// The folder of the small game that tests play, copy and spoil.
+pub fn hamlet() -> std::path::PathBuf {
+    engine_root().join("tests/hamlet")
+}
+
 /// The folder of the game that shows each thing that the engine can draw.
 pub fn gallery() -> std::path::PathBuf {
     engine_root().join("games/gallery")

@@ -9,7 +9,7 @@ use crate::console::{self, Profile, toolchain};
 use crate::emulator::{ARES, CEN64, GDB, Launch, Plan, Session, XDOTOOL, XVFB};
 use crate::game::{Game, Start, replays};
 use crate::input::Replay;
-use crate::{engine_root, gallery, sample_game};
+use crate::{engine_root, gallery, hamlet, sample_game};
 
 /// The arguments of `test`.
 #[derive(clap::Args)]
@@ -24,6 +24,7 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     check_game(folder, args)?;
     if folder == sample_game() {
         check_game(&gallery(), args)?;
+        check_game(&hamlet(), args)?;
         check_engine(args)
     } else {
         run_tests(&folder.join("Cargo.toml"), args)
@@ -121,7 +122,7 @@ fn test_programs() -> Result<Vec<PathBuf>> {
     for entry in engine_root().join("tests").read_dir()? {
         manifests.push(entry?.path().join("Cargo.toml"));
     }
-    manifests.retain(|manifest| manifest.is_file());
+    manifests.retain(|manifest| manifest.is_file() && !manifest.starts_with(hamlet()));
     manifests.sort();
     Ok(manifests)
 }

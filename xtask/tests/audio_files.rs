@@ -6,7 +6,7 @@ use diorama_cli::gallery;
 use diorama_cli::game::{Game, Start};
 use hound::WavReader;
 
-use crate::support::{SampleCopy, assert_exit, diorama};
+use crate::support::{HamletCopy, assert_exit, diorama};
 
 const BEEP: &str = "[[layer]]\nwave = 'sine'\npitch = 500\nlength = 0.5";
 
@@ -63,7 +63,7 @@ fn import_says_what_a_file_became_and_saves_what_the_console_plays() {
 
 #[test]
 fn a_game_names_its_audio_and_follows_each_edit() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     let open = || Game::open(game.0.path(), &Start::default()).map(drop);
     let refuses = |parts: &[&str]| {
         let error = format!("{:#}", open().unwrap_err());

@@ -1,6 +1,6 @@
 //! What the build says of a maker's mistakes in battles.
 
-use crate::support::{SampleCopy, assert_exit, diorama};
+use crate::support::{HamletCopy, assert_exit, diorama};
 use crate::world::YARD;
 
 const AREA: &str = "src/battles/lane.rs";
@@ -10,9 +10,9 @@ const EMPTY: &str = "use super::*;\nevt! { pub script main() {} }";
 const SIM: [&str; 3] = ["sim", "--frames=80", "--battle=duel"];
 const RULES: &str = "pub static RULES: Rules = Rules::new(actor::IMP);";
 
-/// The sample, with the least that a fight needs.
-fn with_fight() -> SampleCopy {
-    let game = SampleCopy::new();
+/// The hamlet, with the least that a fight needs.
+fn with_fight() -> HamletCopy {
+    let game = HamletCopy::new();
     let lib = format!("diorama::game!();\n{RULES}");
     game.edit("src/lib.rs", "diorama::game!();", &lib);
     game.write("assets/stages/yard.gltf", YARD);
@@ -55,7 +55,7 @@ fn a_fight_is_checked_as_it_is_built_and_as_it_starts() {
     nothing_compiles_out_of_its_place(&game);
 }
 
-fn it_has_as_many_enemies_as_its_table(game: &SampleCopy) {
+fn it_has_as_many_enemies_as_its_table(game: &HamletCopy) {
     game.edit(AREA, "0)]", "0); 30]");
     game.fails(&SIM, &["the table of 24 enemies is full", "raise `actors`"]);
     game.edit("game.toml", "[player]", "[tables]\nactors = 30\n[player]");
@@ -68,7 +68,7 @@ fn it_has_as_many_enemies_as_its_table(game: &SampleCopy) {
     );
 }
 
-fn nothing_compiles_out_of_its_place(game: &SampleCopy) {
+fn nothing_compiles_out_of_its_place(game: &HamletCopy) {
     let court = YARD.replace("point.corner", "npc.guard");
     game.write("assets/maps/court.gltf", &court.replace("floor", "paving"));
     game.write("src/maps/court.rs", EMPTY);

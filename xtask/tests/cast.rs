@@ -13,7 +13,7 @@ use fastrand::Rng;
 use image::{Rgb, RgbImage};
 use zerocopy::FromBytes;
 
-use crate::support::SampleCopy;
+use crate::support::HamletCopy;
 
 const CAST: u32 = 16;
 /// A texel is a byte.
@@ -47,8 +47,8 @@ evt! {
 }
 "#;
 
-fn game() -> Result<SampleCopy> {
-    let copy = SampleCopy::new();
+fn game() -> Result<HamletCopy> {
+    let copy = HamletCopy::new();
     let mut rng = Rng::with_seed(16);
     let mut names = String::new();
     for index in 0..CAST {

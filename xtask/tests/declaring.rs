@@ -2,7 +2,7 @@
 
 use diorama_cli::console;
 
-use crate::support::{SampleCopy, assert_exit, diorama};
+use crate::support::{HamletCopy, assert_exit, diorama};
 
 const GOBLIN: &str = "src/actors/goblin.rs";
 
@@ -12,7 +12,7 @@ fn with_main(body: &str, rest: &str) -> String {
 
 /// Runs a command that must succeed, and gives what it prints with single spaces.
 #[track_caller]
-fn printed(game: &SampleCopy, arguments: &[&str]) -> String {
+fn printed(game: &HamletCopy, arguments: &[&str]) -> String {
     let mut command = diorama(arguments);
     let output = command.arg("--game").arg(game.path("")).output().unwrap();
     assert_exit(&output, 0, &[]);
@@ -22,7 +22,7 @@ fn printed(game: &SampleCopy, arguments: &[&str]) -> String {
 
 #[test]
 fn a_mistake_in_main_or_an_export_is_refused_before_it_is_compiled() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     let absent = "goblin.rs: this actor has no `pub script main()`\nhelp: add";
     for (text, cause) in [
         ("", absent),
@@ -44,7 +44,7 @@ fn a_mistake_in_main_or_an_export_is_refused_before_it_is_compiled() {
 #[test]
 fn a_mistake_in_an_effect_is_refused_before_it_is_compiled() {
     const EFFECT: &str = "src/effects/puff.rs";
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     let draw = |parameters| format!("pub fn draw(it: &mut Sight, {parameters}) {{}}");
     let tick =
         |parameters| draw("") + &format!("pub fn tick(it: &mut Instance, {parameters}) {{}}");
@@ -68,7 +68,7 @@ fn a_mistake_in_an_effect_is_refused_before_it_is_compiled() {
 
 #[test]
 fn each_kind_is_added_with_one_file_and_is_measured() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     game.edit(
         "src/lib.rs",
         "variables! {",
@@ -157,7 +157,7 @@ fn each_kind_is_added_with_one_file_and_is_measured() {
 
 #[test]
 fn a_core_that_does_not_fit_names_its_largest_item() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     let atlas = "#[unsafe(no_mangle)] #[used] static ATLAS: [u8; 900 * 1024] = [1; _];";
     game.edit(
         "src/lib.rs",

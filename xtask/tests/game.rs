@@ -1,15 +1,15 @@
-//! The `build` and `sim` commands, on the sample and on spoilt copies of it.
+//! The `build` and `sim` commands, on the hamlet and on spoilt copies of it.
 
 use std::fs;
 use std::path::Path;
 use std::process::Output;
 
 use diorama_cli::game::Report;
-use diorama_cli::{engine_root, sample_game};
+use diorama_cli::{engine_root, hamlet};
 use tempfile::TempDir;
 
 use crate::support;
-use crate::support::{SampleCopy, assert_exit};
+use crate::support::{HamletCopy, assert_exit};
 
 fn diorama(game: &Path, arguments: &[&str]) -> Output {
     support::diorama(arguments)
@@ -34,10 +34,10 @@ fn sim(game: &Path, arguments: &[&str], input: &str) -> Report {
 }
 
 #[test]
-fn the_sample_is_walked_to_the_woods_and_back() {
+fn the_hamlet_is_walked_to_the_woods_and_back() {
     let walk = || {
         sim(
-            &sample_game(),
+            &hamlet(),
             &["--frames", "700", "--map", "village_green"],
             "0 x=80\n440 x=-80\n520",
         )
@@ -58,7 +58,7 @@ fn a_game_starts_on_the_chosen_map() {
         ("woods_path", "woods_path", -390.0),
         ("village_green:east", "village_green", 390.0),
     ] {
-        let report = sim(&sample_game(), &["--frames", "60", "--map", start], "");
+        let report = sim(&hamlet(), &["--frames", "60", "--map", start], "");
         assert!(
             report.map == map && (report.player.x - x).abs() < 1.0,
             "{report}"
@@ -68,7 +68,7 @@ fn a_game_starts_on_the_chosen_map() {
 
 #[test]
 fn the_scripts_of_a_map_are_listed_beside_their_source() {
-    let output = diorama(&sample_game(), &["evt", "list", "--map", "woods_path"]);
+    let output = diorama(&hamlet(), &["evt", "list", "--map", "woods_path"]);
     assert_exit(&output, 0, &[]);
     let listing = String::from_utf8(output.stdout).unwrap();
     for part in [
@@ -83,7 +83,7 @@ fn the_scripts_of_a_map_are_listed_beside_their_source() {
 
 #[test]
 fn an_unknown_start_lists_the_known() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     let start = |wanted| ["sim", "--frames", "1", "--map", wanted];
     game.fails(
         &start("wood"),
@@ -108,7 +108,7 @@ fn an_unknown_start_lists_the_known() {
 
 #[test]
 fn a_mistake_in_the_settings_gives_its_line() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     game.edit("game.toml", "sprite =", "sprit =");
     game.fails(
         &["build"],
@@ -135,7 +135,7 @@ fn a_setting_that_cannot_serve_is_named() {
         ("Lantern Hollow", "", "game.toml: `title` is empty"),
         ("pip", "pop", "game.toml: `player.sprite`: no sprite"),
     ] {
-        let game = SampleCopy::new();
+        let game = HamletCopy::new();
         game.edit("game.toml", old, new);
         game.fails(&["build"], &[cause, "\nhelp: "]);
     }
@@ -145,7 +145,7 @@ fn a_setting_that_cannot_serve_is_named() {
 fn a_game_that_has_lost_the_engine_is_told_its_path() {
     let dependency = format!("diorama = {{ path = {:?} }}", engine_root());
     for mistake in ["", r#"diorama = { path = "../elsewhere" }"#] {
-        let game = SampleCopy::new();
+        let game = HamletCopy::new();
         game.edit("Cargo.toml", &dependency, mistake);
         game.fails(
             &["build"],
@@ -159,7 +159,7 @@ fn a_game_that_has_lost_the_engine_is_told_its_path() {
 
 #[test]
 fn a_misnamed_sheet_description_is_not_ignored() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     let [old, new] = ["pip", "pipp"].map(|name| game.path(&format!("assets/sprites/{name}.toml")));
     fs::rename(old, new).unwrap();
     game.fails(&["build"], &["pipp.toml: this file describes no sprite"]);
@@ -189,7 +189,7 @@ fn a_missing_file_gives_the_cause_and_the_fix() {
             "help: a game is a library package",
         ),
     ] {
-        let game = SampleCopy::new();
+        let game = HamletCopy::new();
         game.remove(file);
         game.fails(&["build"], &[cause, fix]);
     }
@@ -197,7 +197,7 @@ fn a_missing_file_gives_the_cause_and_the_fix() {
 
 #[test]
 fn a_stage_without_code_is_refused() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     std::fs::create_dir(game.path("assets/stages")).unwrap();
     game.write("assets/stages/Old Cove.gltf", "{}");
     let cause = "Old Cove.gltf: this stage has no code";
@@ -207,7 +207,7 @@ fn a_stage_without_code_is_refused() {
 #[test]
 fn a_broken_asset_gives_the_cause_and_the_fix() {
     for file in ["assets/maps/woods_path.glb", "assets/sprites/pip.svg"] {
-        let game = SampleCopy::new();
+        let game = HamletCopy::new();
         let bytes = fs::read(game.path(file)).unwrap();
         fs::write(game.path(file), &bytes[..bytes.len() / 2]).unwrap();
         game.fails(&["build"], &[&format!("{file}: "), "\nhelp: "]);
@@ -216,7 +216,7 @@ fn a_broken_asset_gives_the_cause_and_the_fix() {
 
 #[test]
 fn a_map_is_added_with_two_files_and_its_mistakes_are_explained() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     let (source, run) = (
         "src/maps/old_mill.rs",
         ["sim", "--frames", "60", "--map", "old_mill"],
@@ -289,7 +289,7 @@ fn a_map_is_added_with_two_files_and_its_mistakes_are_explained() {
 fn build_writes_a_rom_and_says_what_it_takes() {
     let scratch = TempDir::new().unwrap();
     let rom = scratch.path().join("new folder/game.z64");
-    let output = diorama(&sample_game(), &["build", "--out", rom.to_str().unwrap()]);
+    let output = diorama(&hamlet(), &["build", "--out", rom.to_str().unwrap()]);
     assert_exit(&output, 0, &[]);
     let (bytes, said) = (
         fs::read(rom).unwrap(),
@@ -308,7 +308,7 @@ fn build_writes_a_rom_and_says_what_it_takes() {
 
 #[test]
 fn a_fault_on_the_console_is_the_one_that_sim_gives() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     game.edit("src/maps/woods_path.rs", "wave(6.0, 2.0)", "wave(6.0, 0.0)");
     let [report, shot] = ["report", "shot.png"].map(|name| game.path(name).display().to_string());
     let start = ["--frames", "60", "--map", "woods_path", "--report", &report];
@@ -338,7 +338,7 @@ fn a_fault_on_the_console_is_the_one_that_sim_gives() {
 
 #[test]
 fn an_output_that_cannot_be_written_is_refused_before_the_work() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     // Any work would stop here, with another message.
     game.remove("Cargo.toml");
     for output in ["src", "game.toml/out"] {

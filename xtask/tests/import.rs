@@ -18,8 +18,8 @@ fn import(file: &Path) -> Output {
     diorama(&["import"]).arg(file).output().unwrap()
 }
 
-fn sample(file: &str) -> PathBuf {
-    diorama_cli::sample_game().join("assets").join(file)
+fn asset(file: &str) -> PathBuf {
+    diorama_cli::hamlet().join("assets").join(file)
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn it_says_what_an_asset_became() {
             "animations: FALL, IDLE, JUMP, RUN, TALK, WALK\n",
         ),
     ] {
-        assert_exit(&import(&sample(file)), 0, &[fact, "size: "]);
+        assert_exit(&import(&asset(file)), 0, &[fact, "size: "]);
     }
 }
 
@@ -46,7 +46,7 @@ fn preview(file: &Path, folder: &Path) -> Vec<u8> {
 #[test]
 fn the_console_draws_a_map() {
     let folder = tempfile::tempdir().unwrap();
-    let png = preview(&sample("maps/village_green.glb"), folder.path());
+    let png = preview(&asset("maps/village_green.glb"), folder.path());
     assert_golden(
         "preview-map",
         &image::load_from_memory(&png).unwrap().to_rgb8(),
@@ -57,7 +57,7 @@ fn the_console_draws_a_map() {
 fn the_console_plays_a_sprite_from_both_sides_and_in_each_palette() {
     let folder = tempfile::tempdir().unwrap();
     let art = folder.path().join("pip.svg");
-    fs::copy(sample("sprites/pip.svg"), &art).unwrap();
+    fs::copy(asset("sprites/pip.svg"), &art).unwrap();
     let description = "outline = 1.4
         palettes.green = { '#8457c4' = '#3f9f4f' }
         [animations]

@@ -8,7 +8,7 @@ use diorama_cli::emulator::{Launch, Outcome, Plan, Session};
 use diorama_cli::game::{Game, Start};
 use diorama_cli::input::Replay;
 
-use crate::support::SampleCopy;
+use crate::support::HamletCopy;
 
 /// The village rests, goes to the woods and back 500 times, and rests again. Each visit uses the pool
 /// and the partner's region, and some have a battle. From its east entry it overfills the pool.
@@ -48,8 +48,8 @@ evt! {
 }
 ";
 
-fn game() -> SampleCopy {
-    let copy = SampleCopy::new();
+fn game() -> HamletCopy {
+    let copy = HamletCopy::new();
     copy.edit("src/lib.rs", "STORY: Story,", "STORY: Story, CHANGES: i32,");
     copy.write("src/maps/village_green.rs", VILLAGE);
     copy.write("src/maps/woods_path.rs", WOODS);
@@ -96,7 +96,7 @@ fn play(game: &Game, rom: &[u8], ticks: u32) -> Result<Outcome> {
     Session::start(launch)?.wait()
 }
 
-fn build(copy: &SampleCopy, map: Option<&str>) -> Result<(Game, Vec<u8>)> {
+fn build(copy: &HamletCopy, map: Option<&str>) -> Result<(Game, Vec<u8>)> {
     let game = Game::open(
         &copy.path(""),
         &Start {

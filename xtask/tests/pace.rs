@@ -4,13 +4,13 @@ use anyhow::Result;
 use diorama_cli::console::Profile;
 use diorama_cli::emulator::{Launch, Plan, Region, Session};
 use diorama_cli::game::{Game, Start};
-use diorama_cli::sample_game;
+use diorama_cli::hamlet;
 
 #[test]
 fn sixty_ticks_are_sixty_pictures_on_ntsc_and_fifty_on_pal() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let rom = scratch.path().join("game.z64");
-    Game::open(&sample_game(), &Start::on("village_green"))?
+    Game::open(&hamlet(), &Start::on("village_green"))?
         .rom(Profile::Release)?
         .write(&rom)?;
     for (region, expected) in [(Region::Ntsc, 60), (Region::Pal, 50)] {

@@ -1,11 +1,11 @@
-//! The sample is the same game on every console.
+//! The hamlet is the same game on every console.
 
 use anyhow::Result;
 use diorama_cli::console::Profile;
 use diorama_cli::emulator::{Launch, Plan, Region, Session};
 use diorama_cli::game::{Compiled, Start};
+use diorama_cli::hamlet;
 use diorama_cli::input::Replay;
-use diorama_cli::sample_game;
 
 use crate::support::assert_golden;
 
@@ -13,15 +13,15 @@ use crate::support::assert_golden;
 fn a_replay_takes_as_long_on_pal_as_on_ntsc_and_ends_in_the_same_state() -> Result<()> {
     const TICKS: u32 = 240;
 
-    let (sample, start) = (
-        Compiled::new(&sample_game(), Profile::Release)?,
+    let (compiled, start) = (
+        Compiled::new(&hamlet(), Profile::Release)?,
         Start::on("woods_path"),
     );
     let scratch = tempfile::tempdir()?;
     let rom = scratch.path().join("game.z64");
-    sample.rom(&start)?.write(&rom)?;
+    compiled.rom(&start)?.write(&rom)?;
     let replay = Replay::parse("west", "0 x=-80\n200 A x=-80")?;
-    let expected = sample.simulate(&start, TICKS, &replay)?;
+    let expected = compiled.simulate(&start, TICKS, &replay)?;
     assert_eq!(
         (&*expected.mode, &*expected.map),
         ("WORLD", "village_green")
@@ -47,7 +47,9 @@ fn a_replay_takes_as_long_on_pal_as_on_ntsc_and_ends_in_the_same_state() -> Resu
         };
         let outcome = Session::start(launch)?.finish()?;
         assert_golden("no-pad", &outcome.pictures[0]);
-        let report = sample.game.report(&outcome.report.unwrap(), outcome.log)?;
+        let report = compiled
+            .game
+            .report(&outcome.report.unwrap(), outcome.log)?;
         assert_eq!(report.state_hash, expected.state_hash, "{region:?}");
         Ok(outcome.seconds)
     };

@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use crate::support::{SampleCopy, assert_exit, diorama};
+use crate::support::{HamletCopy, assert_exit, diorama};
 
 const WARE: &str = "Ware::new(msg::village::GREAT_LANTERN, Image::HEART)";
 
-/// Replaces what the sample declares.
-fn declare(game: &SampleCopy, steps: &str, variables: &str, items: &[&str]) {
+/// Replaces what the hamlet declares.
+fn declare(game: &HamletCopy, steps: &str, variables: &str, items: &[&str]) {
     let items = String::from_iter(items.iter().map(|it| format!("{it}: {WARE},")));
     let library = format!(
         "#![no_std]\nuse diorama::prelude::*;\ndiorama::game!();\n\
@@ -16,10 +16,10 @@ fn declare(game: &SampleCopy, steps: &str, variables: &str, items: &[&str]) {
     game.write("src/lib.rs", &library);
 }
 
-fn add_map(game: &SampleCopy, name: &str, main: &str) {
+fn add_map(game: &HamletCopy, name: &str, main: &str) {
     let scene = game.path(&format!("assets/maps/{name}.glb"));
     fs::copy(
-        diorama_cli::sample_game().join("assets/maps/woods_path.glb"),
+        diorama_cli::hamlet().join("assets/maps/woods_path.glb"),
         scene,
     )
     .unwrap();
@@ -29,14 +29,14 @@ fn add_map(game: &SampleCopy, name: &str, main: &str) {
     game.write(&format!("src/maps/{name}.rs"), &source);
 }
 
-fn remove_map(game: &SampleCopy, name: &str) {
+fn remove_map(game: &HamletCopy, name: &str) {
     game.remove(&format!("assets/maps/{name}.glb"));
     game.remove(&format!("src/maps/{name}.rs"));
 }
 
 #[test]
 fn saves_survive_edits_of_flags_steps_items_and_maps() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     let play = |phrases: &[&str]| {
         let mut sim = diorama(&["sim", "--frames=400", "--map=home", "--save=chip.sav"]);
         assert_exit(&sim.current_dir(&game.0).output().unwrap(), 0, phrases);
@@ -135,7 +135,7 @@ fn saves_survive_edits_of_flags_steps_items_and_maps() {
 
 #[test]
 fn what_saves_would_miss_is_refused() {
-    let game = SampleCopy::new();
+    let game = HamletCopy::new();
     let ware = format!("items! {{ FIG: {WARE} }}");
     for (file, more) in [
         ("maps/woods_path.rs", "variables! { game { GATE: bool } }"),

@@ -1,4 +1,4 @@
-//! The sample game, from its ROM, in the emulators.
+//! The hamlet, from its ROM, in the emulators.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -7,8 +7,8 @@ use anyhow::Result;
 use diorama_cli::console::Profile;
 use diorama_cli::emulator::{Cen64, Launch, Plan, Session};
 use diorama_cli::game::{Game, Report, Start};
+use diorama_cli::hamlet;
 use diorama_cli::input::Replay;
-use diorama_cli::sample_game;
 use image::RgbImage;
 use image::imageops::thumbnail;
 
@@ -27,7 +27,7 @@ const MAPS_VISITED: [&str; 3] = ["village green", "woods path", "village green"]
 const READY: &str = "diorama: ready";
 
 static GAME: LazyLock<Game> =
-    LazyLock::new(|| Game::open(&sample_game(), &Start::on("village_green")).unwrap());
+    LazyLock::new(|| Game::open(&hamlet(), &Start::on("village_green")).unwrap());
 static ROM: LazyLock<PathBuf> = LazyLock::new(|| {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("walk.z64");
     GAME.rom(Profile::Release).unwrap().write(&path).unwrap();
@@ -83,7 +83,7 @@ fn a_replay_walks_to_the_woods_and_back() -> Result<()> {
 
 #[test]
 fn the_rom_boots_through_the_logo_the_title_and_the_files() -> Result<()> {
-    let game = Game::open(&sample_game(), &Start::default())?;
+    let game = Game::open(&hamlet(), &Start::default())?;
     let rom = Path::new(env!("CARGO_TARGET_TMPDIR")).join("boot.z64");
     game.rom(Profile::Release)?.write(&rom)?;
     let presses = "200 START\n205\n270 A\n275\n290 A\n295\n300 START\n305";
@@ -149,6 +149,8 @@ fn the_command_plays_the_same_walk_on_a_pal_console() -> Result<()> {
         "--wav=walk.wav",
         "--report=end.json",
     ])
+    .arg("--game")
+    .arg(hamlet())
     .current_dir(&scratch)
     .output()?;
     assert_exit(&output, 0, &["woods path", "WORLD on village_green"]);
@@ -236,6 +238,7 @@ fn a_long_wander_agrees_with_the_simulation() -> Result<()> {
 #[test]
 fn with_no_display_run_says_where_the_picture_is() -> Result<()> {
     let output = diorama(&["run", "--map", "woods_path"])
+        .current_dir(hamlet())
         .env_remove("DISPLAY")
         .output()?;
     let picture = GAME.rom_path().with_extension("png");

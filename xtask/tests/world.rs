@@ -2,7 +2,7 @@
 
 use diorama_engine::Tables;
 
-use crate::support::SampleCopy;
+use crate::support::HamletCopy;
 
 pub const YARD: &str = r#"{
     "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1, 2, 3, 4]}],
@@ -20,8 +20,8 @@ pub const YARD: &str = r#"{
 }"#;
 const SIM: [&str; 3] = ["sim", "--frames=80", "--map=yard"];
 
-fn with_yard(main: &str, rest: &str) -> SampleCopy {
-    let game = SampleCopy::new();
+fn with_yard(main: &str, rest: &str) -> HamletCopy {
+    let game = HamletCopy::new();
     game.write("assets/maps/yard.gltf", YARD);
     let code = format!("use super::*;\nevt! {{ pub script main() {{ {main} }} }}\n{rest}");
     game.write("src/maps/yard.rs", &code);
@@ -77,7 +77,7 @@ fn a_size_that_no_table_can_have_is_refused() {
         ("npcs = 0", "`npcs` is 0\nhelp: make it from 1 to 120"),
         ("menus = 70000", "`menus` is 70000"),
     ] {
-        let game = SampleCopy::new();
+        let game = HamletCopy::new();
         game.edit(
             "game.toml",
             "[player]",

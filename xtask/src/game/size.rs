@@ -183,7 +183,7 @@ mod tests {
 
     #[test]
     fn a_heap_that_is_too_small_is_refused_with_the_largest_maps() -> Result<()> {
-        let game = Game::open(&crate::sample_game(), &Start::default())?;
+        let game = Game::open(&crate::hamlet(), &Start::default())?;
         let payload = super::super::payload::write(&game, &game.start, &[])?;
         let unused = Usage { used: 0, budget: 0 };
         let regions = Memory {

@@ -15,7 +15,7 @@ use anyhow::Result;
 use diorama_formats::overlay::Kind::{self, Actor, Battle, Effect, Entity, Map, Partner, Stage};
 
 use crate::game::files::update;
-use crate::{engine_root, sample_game};
+use crate::{engine_root, hamlet};
 use scripts::Writer;
 
 /// For each kind at full size: its files, and the mean number of scripts and of natives in one.
@@ -93,7 +93,7 @@ fn write_settings(folder: &Path, start: &str) -> Result<()> {
     );
     update(&folder.join("Cargo.toml"), manifest)?;
     for file in ["assets/sprites/pip.svg", "assets/sprites/pip.toml"] {
-        update(&folder.join(file), fs::read(sample_game().join(file))?)?;
+        update(&folder.join(file), fs::read(hamlet().join(file))?)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Fresh;
-use crate::support::{SampleCopy, assert_exit, diorama};
+use crate::support::{HamletCopy, assert_exit, diorama};
 
 /// All but what a build makes.
 fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
@@ -53,9 +53,9 @@ fn a_refusal_changes_nothing() {
     }
 }
 
-/// The sample has no rules, stage or items. This copy has another language, and Windows's line ends.
-fn grow_the_sample() -> SampleCopy {
-    let copy = SampleCopy::new();
+/// The hamlet has no rules, stage or items. This copy has another language, and Windows's line ends.
+fn grow_the_hamlet() -> HamletCopy {
+    let copy = HamletCopy::new();
     let stock = diorama_cli::engine_root().join("assets/messages");
     for file in [
         stock.join("screens.txt"),
@@ -86,7 +86,7 @@ fn grow_the_sample() -> SampleCopy {
 
 #[test]
 fn a_game_gets_what_its_first_part_of_a_kind_needs() {
-    let copy = grow_the_sample();
+    let copy = grow_the_hamlet();
     let read = |file| fs::read_to_string(copy.path(file)).unwrap();
     assert!(read("src/lib.rs").contains("Rules::new(actor::HERO)"));
     assert!(read("src/actors/hero.rs").contains("Pose::Run, anim::pip::RUN"));
@@ -102,7 +102,7 @@ fn a_game_gets_what_its_first_part_of_a_kind_needs() {
 #[test]
 #[ignore = "it compiles another game; run by --full"]
 fn that_game_compiles_and_fights() {
-    let copy = grow_the_sample();
+    let copy = grow_the_hamlet();
     let played = diorama(&["sim", "--frames", "200", "--battle", "alone", "--game"])
         .arg(copy.0.path())
         .output();

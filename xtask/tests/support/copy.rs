@@ -1,15 +1,15 @@
 use std::fs;
 use std::path::PathBuf;
 
-use diorama_cli::{engine_root, sample_game};
+use diorama_cli::{engine_root, hamlet};
 use tempfile::TempDir;
 
 use super::{assert_exit, diorama};
 
-/// A copy of the sample, in a folder with an awkward name. It starts straight on its first map.
-pub struct SampleCopy(pub TempDir);
+/// A copy of the hamlet, in a folder with an awkward name. It starts straight on its first map.
+pub struct HamletCopy(pub TempDir);
 
-impl SampleCopy {
+impl HamletCopy {
     pub fn new() -> Self {
         let copy = Self(TempDir::with_prefix("Caf\u{e9} {game} ").unwrap());
         for folder in [
@@ -22,7 +22,7 @@ impl SampleCopy {
             "assets/sprites",
         ] {
             fs::create_dir_all(copy.path(folder)).unwrap();
-            for entry in fs::read_dir(sample_game().join(folder)).unwrap() {
+            for entry in fs::read_dir(hamlet().join(folder)).unwrap() {
                 let file = entry.unwrap().path();
                 if file.is_file() {
                     fs::copy(&file, copy.path(folder).join(file.file_name().unwrap())).unwrap();

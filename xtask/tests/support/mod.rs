@@ -5,7 +5,7 @@ mod copy;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-pub use copy::SampleCopy;
+pub use copy::HamletCopy;
 use image::RgbImage;
 
 /// The program, with these arguments.

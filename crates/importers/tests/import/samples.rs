@@ -44,8 +44,8 @@ fn import_all(folder: &Path) -> Vec<(PathBuf, Report)> {
 }
 
 #[test]
-fn the_sample_game_loses_nothing() {
-    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games/lantern-hollow/assets");
+fn the_hamlet_loses_nothing() {
+    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/hamlet/assets");
     let reports = import_all(&assets);
     assert!(!reports.is_empty());
     for (path, report) in reports {
