@@ -199,7 +199,7 @@ fn parse_pad<'a>(words: impl Iterator<Item = &'a str>) -> Result<Pad> {
     })
 }
 
-fn parse_button(word: &str) -> Result<Buttons> {
+pub(crate) fn parse_button(word: &str) -> Result<Buttons> {
     Buttons::from_name(&word.to_ascii_uppercase().replace('-', "_")).with_context(|| {
         let names: Vec<_> = Buttons::all().iter_names().map(|(name, _)| name).collect();
         format!(

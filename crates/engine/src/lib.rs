@@ -76,6 +76,8 @@ pub use diorama_evt as evt;
 pub use diorama_formats::overlay::Kind;
 pub use diorama_formats::store::{Bundle, Store};
 pub use effects::Effect;
+#[cfg(not(target_arch = "mips64"))]
+pub use engine::sight::{Question, WayOut};
 pub use engine::{Engine, Loaded, Requests};
 pub use fault::{Fault, Refusal};
 pub use figures::{Animation, Figure, Lamp, Notify, Palette};

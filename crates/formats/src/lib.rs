@@ -10,6 +10,7 @@ pub mod archive;
 pub mod cartridge;
 pub mod collision;
 pub mod dev;
+pub mod goals;
 pub mod harness;
 pub mod hud;
 pub mod image;

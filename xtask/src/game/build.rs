@@ -103,7 +103,7 @@ impl Compiled {
         let payload = self.payload(start)?;
         Ok(self
             .game
-            .simulate_from(&payload.bytes, ticks, replay, &[])?
+            .simulate_from(&payload.bytes, ticks, replay, (&[], None))?
             .0)
     }
 

@@ -17,6 +17,7 @@ mod code;
 mod crates;
 mod effects;
 pub(crate) mod files;
+mod goals;
 mod hud;
 mod images;
 mod launcher;

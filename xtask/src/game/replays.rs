@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use diorama_formats::dev::Slot;
+use diorama_formats::goals::Goals;
 
 use super::state::{Glossary, equation};
 use super::{Game, Report, Start, files};
@@ -29,10 +30,20 @@ pub struct Ending {
 impl Game {
     /// Plays `ticks` of `replay` on the host.
     pub(crate) fn play_to_end(&self, ticks: u32, replay: &Replay) -> Result<Ending> {
+        self.play_with(ticks, replay, None)
+    }
+
+    /// The same, unless a pilot plays for `goals`.
+    pub(super) fn play_with(
+        &self,
+        ticks: u32,
+        replay: &Replay,
+        goals: Option<&Goals>,
+    ) -> Result<Ending> {
         let glossary = Glossary::new(self, None);
         let slots = Vec::from_iter(glossary.terms.iter().map(|it| it.slot));
         let (report, values) =
-            self.simulate_from(&self.files_for_host()?, ticks, replay, &slots)?;
+            self.simulate_from(&self.files_for_host()?, ticks, replay, (&slots, goals))?;
         let values = slots.into_iter().zip(values).collect();
         Ok(Ending {
             report,
@@ -99,7 +110,7 @@ impl Ending {
     }
 
     /// Lines that expect what it says of the story. Stats change with every edit of the balance.
-    fn expectations(&self) -> Result<String> {
+    pub(super) fn expectations(&self) -> Result<String> {
         let place = self
             .glossary
             .find("map")?

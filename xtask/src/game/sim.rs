@@ -7,11 +7,13 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result, bail};
 
+use super::goals::Pilot;
 use super::{Game, Report, Start, payload};
 use crate::console::Profile;
 use crate::input::Replay;
 use crate::{chip, faults, output};
-use diorama_formats::dev::Slot;
+use diorama_formats::dev::{PAD_PREFIX, Slot};
+use diorama_formats::goals::Goals;
 
 /// How many of the log's last lines come with a failure.
 const LAST_LINES: usize = 10;
@@ -19,8 +21,8 @@ const LAST_LINES: usize = 10;
 /// The arguments of `sim`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// How many ticks to play, at 60 a second [default: until the input file ends]
-    #[arg(long, value_name = "N", required_unless_present = "input", value_parser = clap::value_parser!(u32).range(1..))]
+    /// How many ticks to play, at 60 a second [default: until the input file or the goals end]
+    #[arg(long, value_name = "N", required_unless_present_any = ["input", "goals"], value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
     /// An input file, with lines such as `120 A x=80 y=0`
     #[arg(long, value_name = "FILE")]
@@ -33,6 +35,8 @@ pub struct Args {
     /// Writes the mode, map, player, state hash and log
     #[arg(long, value_name = "JSON")]
     report: Option<PathBuf>,
+    #[command(flatten)]
+    pilot: Pilot,
 }
 
 /// Runs the command.
@@ -45,10 +49,26 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
         .unwrap_or_default()
         .saving_to(args.save.clone())?;
     output::check(&args.report)?;
-    let game = Game::open(folder, &args.start.clone().or(&replay.start))?;
+    output::check(&args.pilot.record)?;
+    let start = args.start.clone().or(&replay.start);
+    let game = Game::open(folder, &start)?;
+    if let Some(goals) = args.pilot.read(&game, args.frames)? {
+        let mut ending = game.play_with(0, &replay, Some(&goals))?;
+        let verdict = args.pilot.conclude(&goals, &start, &mut ending);
+        show(&ending.report, args)?;
+        return faults::check(&ending.report.log).and(verdict);
+    }
     let ticks = args.frames.unwrap_or(replay.ticks().max(1));
     let ending = game.play_to_end(ticks, &replay)?;
-    let report = &ending.report;
+    show(&ending.report, args)?;
+    // What a replay expects is of its end.
+    match ticks < replay.ticks() {
+        true => faults::check(&ending.report.log),
+        false => ending.check(&replay),
+    }
+}
+
+fn show(report: &Report, args: &Args) -> Result<()> {
     if let Some(file) = &args.report {
         report.write(file)?;
     }
@@ -56,19 +76,14 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
     for line in &report.log {
         writeln!(out, "{line}")?;
     }
-    writeln!(out, "{report}")?;
-    // What a replay expects is of its end.
-    match ticks < replay.ticks() {
-        true => faults::check(&report.log),
-        false => ending.check(&replay),
-    }
+    Ok(writeln!(out, "{report}")?)
 }
 
 impl Game {
     /// Compiles the game for the host, and plays `ticks` of `replay`.
     pub fn simulate(&self, ticks: u32, replay: &Replay) -> Result<Report> {
         Ok(self
-            .simulate_from(&self.files_for_host()?, ticks, replay, &[])?
+            .simulate_from(&self.files_for_host()?, ticks, replay, (&[], None))?
             .0)
     }
 
@@ -83,19 +98,20 @@ impl Game {
         Ok(files.bytes)
     }
 
-    /// With the report come the values that `slots` end with.
+    /// With the report come the values that `slots` end with. A pilot who has `goals` plays in
+    /// place of `replay`.
     pub(super) fn simulate_from(
         &self,
         files: &[u8],
         ticks: u32,
         replay: &Replay,
-        slots: &[Slot],
+        (slots, goals): (&[Slot], Option<&Goals>),
     ) -> Result<(Report, Vec<i32>)> {
         let scratch = tempfile::tempdir()?;
         let [payload, report, saved] =
             ["payload", "report", "chip"].map(|name| scratch.path().join(name));
         fs::write(&payload, files)?;
-        fs::write(&report, postcard::to_stdvec(slots)?)?;
+        fs::write(&report, postcard::to_stdvec(&(slots, goals))?)?;
         let stored = (!replay.lacks_chip).then(|| chip::read(replay.save()));
         fs::write(&saved, stored.transpose()?.unwrap_or_default())?;
         let mut child = self.start_simulation(|command| {
@@ -119,6 +135,7 @@ impl Game {
             .collect();
         if !output.status.success() {
             let cause = String::from_utf8_lossy(&output.stderr);
+            let log = Vec::from_iter(log.iter().filter(|it| !it.starts_with(PAD_PREFIX)));
             let tail = log[log.len().saturating_sub(LAST_LINES)..].iter();
             let tail: String = tail.map(|line| format!("\nlog: {line}")).collect();
             bail!(

@@ -100,6 +100,17 @@ impl Text {
         })
     }
 
+    /// The numbers of the file and of the message that `FILE::NAME` stands for, in either case.
+    pub fn find(&self, file: &str, name: &str) -> Option<(u16, u16)> {
+        let is_called = |it: &Name, text: &str| it.constant.eq_ignore_ascii_case(text);
+        let file = self.files.iter().position(|it| is_called(&it.0, file))?;
+        let index = self.files[file]
+            .1
+            .iter()
+            .position(|it| is_called(it, name))?;
+        Some((file as u16, index as u16))
+    }
+
     /// The constant `CATALOGUE`, and the module `item` if the game has none.
     pub fn catalogue(&self) -> Result<String> {
         if !self.has_items {

@@ -13,6 +13,8 @@ pub mod rules;
 pub mod scripts;
 mod serve;
 mod show;
+#[cfg(not(target_arch = "mips64"))]
+pub mod sight;
 mod strike;
 mod targets;
 

@@ -29,7 +29,7 @@ impl Battle {
     }
 
     /// Those of a part, with what its fighter's conditions add and take away.
-    fn traits(&self, target: Target) -> Result<Traits, Refusal> {
+    pub(super) fn traits(&self, target: Target) -> Result<Traits, Refusal> {
         let fighter = self.bout.fighters.get(target.fighter())?;
         let mut traits = self.bout.fighters.limb(target)?.part.traits;
         if fighter.has(Condition::STATIC) {
@@ -153,7 +153,7 @@ impl Battle {
         Ok(hit)
     }
 
-    fn damage(
+    pub(super) fn damage(
         &mut self,
         attacker: Fighter,
         target: Target,
@@ -284,7 +284,12 @@ impl Battle {
     }
 
     /// That of a last blow which `target` has survived. It `is_felt` by its damage or its condition.
-    fn event_of(&self, target: Target, attack: &Attack, is_felt: bool) -> Result<Event, Refusal> {
+    pub(super) fn event_of(
+        &self,
+        target: Target,
+        attack: &Attack,
+        is_felt: bool,
+    ) -> Result<Event, Refusal> {
         let (traits, has) = (self.traits(target)?, |those| attack.elements.has(those));
         Ok(match attack.style {
             _ if traits.contains(Traits::EXPLOSIVE) && has(Element::FIRE.and(Element::BLAST)) => {

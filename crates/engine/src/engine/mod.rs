@@ -2,6 +2,8 @@
 
 mod phases;
 mod screens;
+#[cfg(not(target_arch = "mips64"))]
+pub(crate) mod sight;
 #[cfg(debug_assertions)]
 mod tools;
 

@@ -142,6 +142,16 @@ impl Listing {
         Ok(Status::Done(answer))
     }
 
+    /// What it asks, while it is open and has no answer.
+    #[cfg(not(target_arch = "mips64"))]
+    pub fn question(&self) -> Option<crate::Question> {
+        (self.pane.is_open() && self.answer.is_none()).then(|| crate::Question::Menu {
+            cursor: self.cursor as usize,
+            entries: Vec::from_iter(self.entries.iter().map(|it| (it.text, it.is_enabled))),
+            can_cancel: self.can_cancel,
+        })
+    }
+
     fn len(&self) -> i32 {
         self.entries.len() as i32
     }

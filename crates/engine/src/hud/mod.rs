@@ -108,6 +108,13 @@ impl Hud {
         self.menus.iter().any(|(_, menu)| menu.is_shown)
     }
 
+    /// The menu that has the pad.
+    #[cfg(not(target_arch = "mips64"))]
+    pub fn question(&self) -> Option<crate::Question> {
+        let waiting = self.menus.iter().filter(|(_, menu)| menu.picker.is_some());
+        waiting.last()?.1.question()
+    }
+
     fn tick(&mut self, has_pad: bool, runner: &mut Runner) {
         self.elements.tick(runner);
         self.lines.tick(runner.tick);

@@ -88,6 +88,17 @@ impl Messages {
         self.open.clear();
     }
 
+    /// What the newest waits for.
+    #[cfg(not(target_arch = "mips64"))]
+    pub fn question(&self) -> Option<crate::Question> {
+        let printer = self.open.last()?.printer.as_ref()?;
+        match printer.stage {
+            Stage::Waiting(_) => Some(crate::Question::ReadOn),
+            Stage::Choosing => Some(crate::Question::Choice(printer.cursor)),
+            _ => None,
+        }
+    }
+
     /// Whether `script` is waiting for a message.
     pub fn is_awaited_by(&self, script: ScriptId) -> bool {
         self.awaited(script).is_some()
