@@ -137,6 +137,17 @@ pub struct Hint {
     pub name: (u16, u16),
     /// Whose it is, if not the player's.
     pub partner: Option<u16>,
-    /// The traits of a part to use it on. Without them, it is for when the player is hurt.
-    pub traits: Option<u32>,
+    /// When.
+    pub occasion: Occasion,
+}
+
+/// What calls for a move.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Occasion {
+    /// The player has little HP.
+    Hurt,
+    /// A part of an enemy has these traits.
+    Traits(u32),
+    /// An enemy has this one of the game's own conditions.
+    Condition(u8),
 }

@@ -1,11 +1,11 @@
 //! The turns of a battle: it heals when it is hurt, follows its hints, and otherwise hits hardest.
 
-use diorama_engine::battle::natives::owner;
+use diorama_engine::battle::natives::{condition_turns, enemy, enemy_count, owner};
 use diorama_engine::battle::sight::{Choice, Forecast};
-use diorama_engine::battle::{Battle, Deed, Event, Fighter, Hit, Target, Traits};
+use diorama_engine::battle::{Battle, Condition, Deed, Event, Fighter, Hit, Target, Traits};
 use diorama_engine::natives::{is_partner_out, item_heals, partner_rank, stat};
 use diorama_engine::{Buttons, Message, Partner, Question, Stat};
-use diorama_formats::goals::Hint;
+use diorama_formats::goals::{Hint, Occasion};
 
 use crate::{Pilot, Result, stuck};
 
@@ -105,10 +105,15 @@ fn follow<'a>(
     hint: &Hint,
     is_hurt: bool,
 ) -> Option<Decision<'a>> {
-    let traits = hint.traits.map(Traits::from_bits_retain);
-    let is_due = traits.map_or(is_hurt, |it| {
-        battle.enemy_traits().any(|own| own.contains(it))
-    });
+    let marks = |traits| matches!(hint.occasion, Occasion::Traits(it) if Traits::from_bits_retain(it) & traits != Traits::empty());
+    let is_due = match hint.occasion {
+        Occasion::Hurt => is_hurt,
+        Occasion::Traits(_) => battle.enemy_traits().any(marks),
+        Occasion::Condition(own) => (0..enemy_count(battle)).any(|index| {
+            condition_turns(battle, enemy(battle, index), Condition::own(own))
+                .is_ok_and(|it| it > 0)
+        }),
+    };
     let partner = hint.partner.map(Partner);
     if !is_due || partner.is_some_and(|it| partner_rank(battle, it) == 0) {
         return None;
@@ -117,14 +122,14 @@ fn follow<'a>(
     let choice = match (partner, who == Fighter::PLAYER) {
         (None, false) => None,
         // The partner goes first, so that the player gains by it.
-        (Some(_), true) => find(&|it| it.deed == Deed::Switch && traits.is_some()),
+        (Some(_), true) => find(&|it| it.deed == Deed::Switch && !is_hurt),
         (Some(partner), false) if !is_partner_out(battle.world(), partner) => {
             find(&|it| it.newcomer == Some(partner))
         }
         _ => find(&|it| it.name == Message::new(hint.name.0, hint.name.1)),
     }?;
     let mut targets = choice.forecasts.iter();
-    let target = targets.find(|it| traits.is_some_and(|traits| it.traits.contains(traits)));
+    let target = targets.find(|it| marks(it.traits));
     Some((choice, target.map(|it| it.target)))
 }
 

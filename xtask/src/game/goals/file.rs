@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use diorama_engine::battle::Traits;
 use diorama_formats::dev::Slot;
-use diorama_formats::goals::{Crossing, Goal, Goals, Hint, Means, Spot, Step, Test};
+use diorama_formats::goals::{Crossing, Goal, Goals, Hint, Means, Occasion, Spot, Step, Test};
 use diorama_importers::Name;
 
 use crate::game::state::{Glossary, equation};
@@ -16,7 +16,7 @@ use crate::{input, text};
 const FORMS: [&str; 18] = [
     "route MAP MAP...",
     "cross MAP POINT POINT by ability|shine|ride|spring NAME [if NAME = VALUE]",
-    "prefer msg::FILE::MOVE [of PARTNER] when TRAIT|hurt",
+    "prefer msg::FILE::MOVE [of PARTNER] when TRAIT|Condition::own(N)|hurt",
     "until NAME = VALUE",
     "go MAP",
     "walk PLACE",
@@ -184,16 +184,22 @@ impl Reader<'_> {
             .and_then(|(name, file)| self.game.assets.text.find(file, name));
         let name = found.with_context(|| format!("the game has no message `{name:.60}`\nhelp: give the one that names the move, as `msg::FILE::NAME`"))?;
         let wanted = bare(occasion).to_ascii_uppercase();
-        let traits = Traits::from_name(&wanted).map(|it| it.bits());
-        ensure!(
-            traits.is_some() || wanted == "HURT",
-            "`{occasion:.40}` is no trait\nhelp: choose `hurt`, or one of {}",
-            Vec::from_iter(Traits::all().iter_names().map(|it| it.0)).join(", ")
-        );
+        let own = wanted
+            .strip_prefix("OWN(")
+            .and_then(|it| it.strip_suffix(')')?.parse().ok());
+        let occasion = match (Traits::from_name(&wanted), own) {
+            (Some(traits), _) => Occasion::Traits(traits.bits()),
+            (_, Some(own @ 0..16)) => Occasion::Condition(own),
+            _ if wanted == "HURT" => Occasion::Hurt,
+            _ => bail!(
+                "`{occasion:.40}` is no occasion for a move\nhelp: choose `hurt`, a condition such as `Condition::own(0)`, or one of {}",
+                Vec::from_iter(Traits::all().iter_names().map(|it| it.0)).join(", ")
+            ),
+        };
         self.goals.hints.push(Hint {
             name,
             partner,
-            traits,
+            occasion,
         });
         Ok(())
     }
