@@ -7,6 +7,7 @@ pub mod combat;
 pub mod commentary;
 pub mod foes;
 pub mod woods;
+pub mod works;
 
 use diorama::battle::prelude::{Ally, Perk, Rules};
 use diorama::prelude::*;
@@ -66,6 +67,19 @@ variables! {
         GUARDS_TEA: bool,
 
         // The Wickworks.
+        /// Lord Snuffer has spoken in the hall.
+        SNUFFER_GREETED: bool,
+        /// Both plates of the store have been weighed down, and its gate is up.
+        STORE_GATE_OPEN: bool,
+        /// The switch behind that gate has been thrown.
+        MACHINERY_RUNS: bool,
+        FOUND_THUMPER: bool,
+        FOUND_VAT_HONEY: bool,
+        FOUND_BRASS_KEY: bool,
+        CELLAR_UNLOCKED: bool,
+        FOUND_LUCKY_MATCH: bool,
+        /// Lord Snuffer has spoken on the stair.
+        SNUFFER_WARNED: bool,
 
         // Battles.
         /// Whether a partner has given each `combat::advice::Tip`.
