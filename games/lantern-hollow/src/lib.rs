@@ -6,6 +6,7 @@
 pub mod combat;
 pub mod commentary;
 pub mod foes;
+pub mod village;
 pub mod woods;
 pub mod works;
 
@@ -43,6 +44,10 @@ variables! {
         STORY: Story,
 
         // The village.
+        /// The Professor has Crumb's burnt loaf.
+        LOAF_DELIVERED: bool,
+        /// The apple tree in the lane has given up its secret.
+        WINDFALL_TAKEN: bool,
 
         // The woods.
         /// Motley has pointed out the footprints.
