@@ -5,6 +5,8 @@ use crate::village::{self, indoors, inspect, news};
 use crate::{Story, game};
 
 const POCKET_MONEY: i32 = 25;
+/// Star power enough for one song.
+const ONE_BAR: i32 = 256;
 
 static HOUSEHOLD: Group = Group::new(&[
     village::GRAN
@@ -40,7 +42,7 @@ evt! {
         fight(battle::village::LESSON);
 
         speak(gran, msg::village_scenes::AFTER_LESSON);
-        set_stat(Stat::MaxStarPower, 2);
+        set_stat(Stat::MaxStarPower, ONE_BAR);
         heal_fully();
         play_jingle(song::JOINED);
         set_player_action(Action::Cheer);

@@ -61,10 +61,10 @@ evt! {
     }
 
     script shake_tree() {
-        play_sound_at(sound::RUSTLE, at(point::WINDFALL));
+        play_sound_at(sound::RUSTLE, at(point::BOUGH));
         if !map::HAS_FALLEN {
             map::HAS_FALLEN = true;
-            drop_item(item::TOFFEE_APPLE, at(point::WINDFALL), &game::WINDFALL_TAKEN);
+            drop_item(item::TOFFEE_APPLE, at(point::BOUGH), &game::WINDFALL_TAKEN);
         }
         lerp lean in 5.0..0.0 over 0.6.secs() ease FastOvershoot {
             rotate_model(model::APPLE_TREE, lean, Axis::Z);
