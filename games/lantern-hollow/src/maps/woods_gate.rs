@@ -6,7 +6,7 @@ use crate::{Story, foes, game};
 
 static GUARDS: Group = Group::new(&[
     foes::WAXBACK.ai(Ai::NONE).at(npc::SERGEANT),
-    foes::SOOTLING.ai(Ai::NONE).at(npc::PRIVATE),
+    foes::CONKER.ai(Ai::NONE).at(npc::PRIVATE),
 ])
 .fights(battle::woods::GATE_GUARDS)
 .defeat_sets(game::GUARDS_BEATEN.flag());
@@ -38,6 +38,7 @@ evt! {
     }
 
     script challenge() {
+        unbind_trigger();
         lock_input();
         wait_for_player();
         close_in(point::FRONT, 620.0).await;
@@ -48,13 +49,8 @@ evt! {
         show_emote(npc::SERGEANT, effect::emote::ANGER, 1.secs());
         speak_to(npc::SERGEANT, npc::PRIVATE, msg::woods_gate::REBUKE);
         speak_to(npc::SERGEANT, PLAYER, msg::woods_gate::CHARGE);
-        if fight_npc(npc::SERGEANT) == Outcome::Won {
-            unbind_trigger();
-            study_doormat().await;
-        } else {
-            release_camera(1.secs());
-            walk_at(PLAYER, at(point::OUTSIDE), 140.0);
-        }
+        fight_npc(npc::SERGEANT);
+        study_doormat().await;
     }
 
     /// The first hint that the flame left of her own accord.

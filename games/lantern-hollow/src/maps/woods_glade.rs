@@ -64,7 +64,7 @@ evt! {
 
     script light_dell(brightness: f32) {
         tint_model(model::MUSHROOMS, twilight(brightness));
-        tint_model(model::GROUND, twilight(0.4 + 0.6 * brightness));
+        tint_model(model::GROUND, twilight(0.6 + 0.4 * brightness));
     }
 
     script rescue_glim() {
@@ -74,9 +74,7 @@ evt! {
         overhear().await;
         take_heart().await;
         join().await;
-        while fight_npc(npc::GLOOMER_1) != Outcome::Won {
-            speak_to(PARTNER, PLAYER, msg::woods_glade::NO_RUNNING);
-        }
+        fight_npc(npc::GLOOMER_1);
         game::STORY = Story::GlimJoined;
         play_music(song::WOODS);
         take_stock().await;
@@ -84,7 +82,7 @@ evt! {
 
     script overhear() {
         fade_out_music(Deck::Main, 1.5.secs());
-        close_in(point::SCENE, 420.0).await;
+        close_in(point::SCENE, 440.0).await;
         wait_for_camera(1.0);
         speak(npc::GLOOMER_1, msg::woods_glade::TAUNT);
         speak_with(npc::GLIM, anim::glim::COWER, anim::glim::COWER, msg::woods_glade::SOCK);
@@ -99,7 +97,7 @@ evt! {
         set_animation(npc::GLIM, anim::glim::IDLE);
         speak_to(npc::GLIM, PLAYER, msg::woods_glade::INTRODUCTION);
         speak(PARTNER, msg::woods_glade::THEN_GLOW);
-        cross_fade_music(Deck::Main, song::LULLABY, 1.secs());
+        play_music(song::LULLABY);
         speak(npc::GLIM, msg::woods_glade::NIGHT_LIGHT);
         if choose(msg::woods_glade::ANSWER) == 0 {
             continue_speech(msg::woods_glade::CAME_ANYWAY);
