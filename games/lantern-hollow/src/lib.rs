@@ -6,6 +6,7 @@
 pub mod combat;
 pub mod commentary;
 pub mod foes;
+pub mod scenes;
 pub mod village;
 pub mod woods;
 pub mod works;

@@ -29,12 +29,6 @@ evt! {
         }
     }
 
-    /// Waits until the player has landed, even from a flight with Motley.
-    pub script wait_for_landing() {
-        while player_action() == Action::Ride { wait(1.ticks()); }
-        wait_for_player();
-    }
-
     /// Lord Snuffer says `message` down a speaking `tube`.
     pub script snuffer_calls(tube: Model, message: Message) {
         // A bubble needs a figure to point at.

@@ -1,7 +1,8 @@
 //! A brook below a waterfall. Its bridge has burnt through, so Motley must fly Pip across.
 
 use super::*;
-use crate::woods::{add_sign, close_in, describe_as, moonlight, remark};
+use crate::scenes::{add_sign, close_in, describe_as, remark, wait_for_landing};
+use crate::woods::moonlight;
 use crate::{Story, foes, game};
 
 static FLITTERMICE: Group = Group::new(&[foes::FLITTERMOUSE
@@ -56,7 +57,7 @@ evt! {
         unbind_trigger();
         lock_input();
         freeze_time(Freeze::Partial);
-        wait_for_player();
+        wait_for_landing().await;
         close_in(point::GAP, 460.0).await;
         walk_at(PLAYER, at(point::BRIDGEHEAD), 110.0);
         walk_at(PLAYER, at(point::WEST_BANK), 70.0);
@@ -74,7 +75,7 @@ evt! {
     /// The partner's advice comes once a visit, when Pip is back on dry land.
     script fall_in() {
         unbind_trigger();
-        wait_for_player();
+        wait_for_landing().await;
         lock_input();
         freeze_time(Freeze::Partial);
         remark(msg::woods_brook::MOTLEYS_ADVICE, msg::woods_brook::GLIMS_ADVICE).await;

@@ -1,7 +1,8 @@
 //! The front of the Wickworks, where two guards mind the door and the footprints end.
 
 use super::*;
-use crate::woods::{add_sign, close_in, describe_as, moonlight, remark};
+use crate::scenes::{add_sign, close_in, describe_as, remark, wait_for_landing};
+use crate::woods::moonlight;
 use crate::{Story, foes, game};
 
 static GUARDS: Group = Group::new(&[
@@ -40,7 +41,7 @@ evt! {
     script challenge() {
         unbind_trigger();
         lock_input();
-        wait_for_player();
+        wait_for_landing().await;
         close_in(point::FRONT, 620.0).await;
         walk_at(PLAYER, at(point::PARLEY), 110.0);
         wait(0.4.secs());

@@ -3,7 +3,7 @@
 use diorama::evt::Local;
 
 use super::*;
-use crate::woods::{add_sign, close_in, describe_as, remark};
+use crate::scenes::{add_sign, close_in, describe_as, remark, wait_for_landing};
 use crate::{Story, foes, game};
 
 const DEPTHS: Rgb = Rgb(0x283068);
@@ -70,7 +70,7 @@ evt! {
     script rescue_glim() {
         unbind_trigger();
         lock_input();
-        wait_for_player();
+        wait_for_landing().await;
         overhear().await;
         take_heart().await;
         join().await;

@@ -1,7 +1,8 @@
 //! A moonlit path from the village, which climbs to the Old Oak.
 
 use super::*;
-use crate::woods::{add_sign, describe_as, moonlight};
+use crate::scenes::{add_sign, describe_as};
+use crate::woods::moonlight;
 use crate::{Story, foes, game};
 
 static SOOTLINGS: Group = Group::new(&[

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::foes::GLOOMER;
-use crate::woods::{add_sign, close_in, describe_as};
-use crate::works::{enter_works, gather_friends, part_friends, wait_for_landing};
+use crate::scenes::{add_sign, close_in, describe_as, wait_for_landing};
+use crate::works::{enter_works, gather_friends, part_friends};
 use crate::{Story, game, item};
 
 /// The light on the walls and on the figures, without Glim's.

@@ -1,8 +1,8 @@
 //! The loft, where Lord Snuffer is about to put Ember out. Pip fights him, and then thanks her.
 
 use super::*;
-use crate::woods::close_in;
-use crate::works::{enter_works, gather_friends, part_friends, wait_for_landing};
+use crate::scenes::{close_in, wait_for_landing};
+use crate::works::{enter_works, gather_friends, part_friends};
 use crate::{Story, game};
 
 static SNUFFER: Character = Character::new(anim::snuffer::IDLE)

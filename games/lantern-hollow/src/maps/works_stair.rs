@@ -1,8 +1,8 @@
 //! The stair to the loft, lined with the candles whom Lord Snuffer has already put to bed.
 
 use super::*;
-use crate::woods::{add_sign, describe_as, remark};
-use crate::works::{enter_works, snuffer_calls, wait_for_landing};
+use crate::scenes::{add_sign, describe_as, remark, wait_for_landing};
+use crate::works::{enter_works, snuffer_calls};
 use crate::{Story, game};
 
 evt! {

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::foes::{CONKER, DRIP};
-use crate::woods::{add_sign, describe_as, remark};
+use crate::scenes::{add_sign, describe_as, remark};
 use crate::works::{enter_works, snuffer_calls, turn_gear};
 use crate::{game, item};
 
