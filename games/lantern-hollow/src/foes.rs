@@ -5,10 +5,10 @@ use diorama::prelude::*;
 use crate::{anim, item, msg};
 
 const WOODLAND_DROPS: Drops = Drops::NONE
-    .items(20, &[(item::BUN, 3), (item::HONEY_DROP, 1)])
+    .items(30, &[(item::BUN, 2), (item::SNOOZE_CAP, 1)])
     .comforts();
 const FACTORY_DROPS: Drops = Drops::NONE
-    .items(25, &[(item::BUN, 2), (item::CANDLE_WAX, 1)])
+    .items(35, &[(item::PEPPER_POT, 1), (item::CANDLE_WAX, 1)])
     .comforts();
 
 /// It bounces after the player.

@@ -15,7 +15,7 @@ parts! {
 pub static ROLE: Role = Role::new(msg::foes::CONKER, PARTS)
     .described_by(msg::foes::ABOUT_CONKER)
     .hp(3)
-    .worth(24, 3)
+    .worth(26, 3)
     .attack(Attack::new(2).touching(Touch::Top))
     .on_turn(&drop_in)
     .on_event(&react);

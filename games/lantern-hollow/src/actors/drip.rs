@@ -11,7 +11,7 @@ parts! {
 pub static ROLE: Role = Role::new(msg::foes::DRIP, PARTS)
     .described_by(msg::foes::ABOUT_DRIP)
     .hp(4)
-    .worth(28, 4)
+    .worth(30, 4)
     .on_turn(&turn)
     .on_event(&react);
 

@@ -14,7 +14,7 @@ parts! {
 pub static ROLE: Role = Role::new(msg::foes::FLITTERMOUSE, PARTS)
     .described_by(msg::foes::ABOUT_FLITTERMOUSE)
     .hp(3)
-    .worth(24, 3)
+    .worth(26, 3)
     .on_idle(&hover)
     .on_turn(&drink)
     .on_event(&react);

@@ -16,7 +16,7 @@ parts! {
 pub static ROLE: Role = Role::new(msg::foes::GLOOMER, PARTS)
     .described_by(msg::foes::ABOUT_GLOOMER)
     .hp(4)
-    .worth(28, 3)
+    .worth(30, 3)
     .on_idle(&lurk)
     .on_turn(&loom)
     .on_event(&react)

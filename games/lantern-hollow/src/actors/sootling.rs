@@ -14,7 +14,7 @@ parts! {
 pub static ROLE: Role = Role::new(msg::foes::SOOTLING, PARTS)
     .described_by(msg::foes::ABOUT_SOOTLING)
     .hp(3)
-    .worth(20, 2)
+    .worth(22, 2)
     .on_turn(&turn);
 
 /// Which of its numbers is the turns before it swells. A formation sets that.

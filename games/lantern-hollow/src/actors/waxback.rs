@@ -16,7 +16,7 @@ parts! {
 pub static ROLE: Role = Role::new(msg::foes::WAXBACK, PARTS)
     .described_by(msg::foes::ABOUT_WAXBACK)
     .hp(3)
-    .worth(26, 3)
+    .worth(28, 3)
     .attack(Attack::new(2).touching(Touch::Front))
     .on_turn(&stamp)
     .on_event(&react);

@@ -9,9 +9,6 @@ const fn sootling(column: usize, turns: i32) -> Foe {
 
 pub static SOOTLINGS: Formation = Formation::on(stage::WOODS, &[sootling(1, 1), sootling(2, 0)]);
 
-pub static CONKER: Formation =
-    Formation::on(stage::WOODS, &[Foe::new(actor::CONKER, 1), sootling(2, 1)]);
-
 pub static CONKERS: Formation = Formation::on(
     stage::WOODS,
     &[Foe::new(actor::CONKER, 1), Foe::new(actor::CONKER, 2)],
@@ -39,8 +36,8 @@ pub static GLOOMERS: Formation = Formation::on(
 pub static GATE_GUARDS: Formation = Formation::on(
     stage::WOODS,
     &[
-        Foe::new(actor::WAXBACK, 0),
-        Foe::new(actor::CONKER, 1),
+        sootling(0, 1),
+        Foe::new(actor::WAXBACK, 1),
         Foe::new(actor::FLITTERMOUSE, 2).row(1),
     ],
 )
