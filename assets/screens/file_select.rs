@@ -74,7 +74,7 @@ fn put_right(world: &mut World, it: HudElement, window: Window) -> Result<(), Re
 evt! {
     pub script main() {
         set_sky_gradient(Rgb(0x211850), Rgb(0xF8A070));
-        set_background(image::SCREEN_HILLS, 160);
+        set_background(image::SCREEN_HILLS, 0);
         scroll_background(0.0, -6.0);
         if !has_save_chip() {
             show_message(text::NO_CHIP);

@@ -11,7 +11,7 @@ evt! {
     pub script main() {
         fade_out_music(Deck::Main, 1.secs());
         set_sky_gradient(Rgb(0x211850), Rgb(0xF8A070));
-        set_background(image::SCREEN_HILLS, 160);
+        set_background(image::SCREEN_HILLS, 0);
         scroll_background(0.0, -6.0);
         fill_title();
         add_hud_text(msg::screens::TITLE, 160.0, 76.0);

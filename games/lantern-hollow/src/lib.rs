@@ -3,6 +3,7 @@
 
 #![no_std]
 
+pub mod backdrop;
 pub mod combat;
 pub mod commentary;
 pub mod foes;

@@ -9,7 +9,7 @@ use glam::Vec2;
 use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
-use resvg::usvg::{self, Paint, Tree};
+use resvg::usvg::{self, Paint, Stop, Tree};
 
 use crate::contain;
 use crate::error::{Problem, Result};
@@ -105,15 +105,19 @@ impl Svg {
         }))
     }
 
-    /// The plain colours that it fills and strokes with, hidden groups too.
+    /// The colours that it fills and strokes with, in gradients and hidden groups too.
     pub(crate) fn colours(&self) -> Result<BTreeSet<[u8; 3]>> {
         let reveal = self.groups.first().map(|group| group.selector);
         let mut colours = BTreeSet::new();
         let tree = tree(&self.text, self.markers.clone(), &self.lenders, reveal)?;
         each_paint(tree.root(), &mut |_, paint| {
-            if let Paint::Color(colour) = paint {
-                colours.insert([colour.red, colour.green, colour.blue]);
-            }
+            let used = match paint {
+                Paint::Color(colour) => vec![*colour],
+                Paint::LinearGradient(it) => it.stops().iter().map(Stop::color).collect(),
+                Paint::RadialGradient(it) => it.stops().iter().map(Stop::color).collect(),
+                Paint::Pattern(_) => Vec::new(),
+            };
+            colours.extend(used.iter().map(|it| [it.red, it.green, it.blue]));
         });
         Ok(colours)
     }

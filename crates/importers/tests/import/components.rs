@@ -174,6 +174,21 @@ fn a_palette_swaps_colours_and_their_smooth_edges() {
 }
 
 #[test]
+fn a_palette_swaps_the_stops_of_a_gradient() {
+    let art = r##"<svg xmlns="http://www.w3.org/2000/svg" width="4" height="2">
+        <linearGradient id="tones">
+            <stop offset=".4" stop-color="#0f0"/><stop offset=".6" stop-color="red"/>
+        </linearGradient>
+        <rect width="4" height="2" fill="url(#tones)"/></svg>"##;
+    let text = "height = 2\ndetail = 1\npalettes.cold = { '#ff0000' = '#0000ff' }";
+    let sprite = import_as("hero.svg", art, text).unwrap();
+    let texels = paint(&sprite, &pieces(&sprite, 0, 0, false), 1);
+    for (x, colour) in [(-2, GREEN), (1, BLUE)] {
+        assert_close(&texels[&IVec2::new(x, -1)], &colour, 10);
+    }
+}
+
+#[test]
 fn each_mistake_has_its_line_and_message() {
     for (description, message) in [
         (
