@@ -26,6 +26,8 @@ enum Command {
     New(crate::game::new::Args),
     /// Makes the game's ROM, and prints its size and memory use
     Build(crate::game::build::Args),
+    /// Makes a folder to publish: the ROM, its checksum and the licence notices
+    Release(crate::release::Args),
     /// Builds the game and plays it in ares
     Run(crate::run::Args),
     /// Plays the game, and shows each edit in it at the same place and with the same flags
@@ -61,6 +63,7 @@ impl Cli {
         let game = || game_folder(self.game.as_deref());
         match self.command {
             Command::Build(args) => crate::game::build::run(&game()?, &args),
+            Command::Release(args) => crate::release::run(&game()?, &args),
             Command::Run(args) => crate::run::run(&game()?, args),
             Command::Watch(args) => crate::watch::run(&game()?, args),
             Command::Debug(args) => crate::debug::run(&game()?, args),

@@ -21,6 +21,7 @@ pub mod overlays;
 mod play;
 pub mod preview;
 mod process;
+mod release;
 pub mod rig;
 mod run;
 mod soundfont;

@@ -62,6 +62,12 @@ fn install_and_play(folder: &Path, source: &[&str], origin: &str) {
         &["test", "--game=my first game"],
         &["test result: ok"],
     );
+    run(
+        folder,
+        &diorama,
+        &["release", "--game=my first game"],
+        &["my-first-game-0.1.0.z64.sha256", "LICENSES.txt"],
+    );
     let sprite = "my first game/assets/maps/village.glb";
     run(
         folder,

@@ -20,6 +20,7 @@ mod microcode;
 mod overlays;
 mod pace;
 mod regions;
+mod release;
 mod rsp_assembler;
 mod runner;
 mod saves;

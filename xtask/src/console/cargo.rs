@@ -135,6 +135,16 @@ pub fn clippy(manifest: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A `subcommand` that is given the console's target by this `option`.
+pub(super) fn for_console(subcommand: &str, option: &str) -> Command {
+    let mut cargo = toolchain::command("cargo");
+    cargo
+        .env("RUSTC_BOOTSTRAP", "1")
+        .args([subcommand, "-Zjson-target-spec", option])
+        .arg(engine_root().join("mips-n64.json"));
+    cargo
+}
+
 fn cargo(
     subcommand: &str,
     manifest: &Path,
@@ -142,18 +152,13 @@ fn cargo(
     target: &TargetDirectory,
 ) -> Result<Command> {
     toolchain::require_sources()?;
-    let mut cargo = toolchain::command("cargo");
+    let mut cargo = for_console(subcommand, "--target");
     cargo
-        .env("RUSTC_BOOTSTRAP", "1")
         .env("RUSTC_WRAPPER", wrapper(target)?)
         .env("DIORAMA_ENGINE", engine_root())
-        .arg(subcommand)
         .arg("-Zbuild-std=core,alloc")
         .arg("-Zbuild-std-features=compiler-builtins-mem")
-        .arg("-Zjson-target-spec")
         .arg("-Ztrim-paths")
-        .arg("--target")
-        .arg(engine_root().join("mips-n64.json"))
         .arg("--target-dir")
         .arg(&target.path)
         .arg("--manifest-path")

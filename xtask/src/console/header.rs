@@ -68,6 +68,11 @@ impl Header {
         Ok(())
     }
 
+    /// All three numbers, with dots between them.
+    pub(crate) fn version(&self) -> String {
+        self.version.map(|number| number.to_string()).join(".")
+    }
+
     pub(super) fn write(&self, rom: &mut [u8]) {
         for (place, text) in [(TITLE, &self.title), (CODE, &self.code)] {
             let width = place.len();

@@ -1,10 +1,11 @@
 //! From a console crate to a bootable ROM: [`compile`], [`link`], [`pack`].
 
-mod boot_code;
+pub(crate) mod boot_code;
 mod cargo;
 mod header;
 mod link;
 mod multiply;
+pub(crate) mod packages;
 mod rom;
 mod symbols;
 pub(crate) mod toolchain;

@@ -20,6 +20,9 @@ const INHERITED: [&str; 6] = [
     "RUSTUP_TOOLCHAIN",
 ];
 
+/// Where the sources of the standard library are, in the [`sysroot`].
+pub(crate) const LIBRARY: &str = "lib/rustlib/src/rust/library";
+
 /// `program` of the toolchain that the engine's `rust-toolchain.toml` names.
 pub(crate) fn command(program: &str) -> Command {
     let mut command = Command::new(program);
@@ -40,6 +43,11 @@ fn rustc_folder(name: &str) -> Result<PathBuf> {
     Ok(folder.trim_end().into())
 }
 
+/// The folder that it is installed in.
+pub(crate) fn sysroot() -> Result<PathBuf> {
+    rustc_folder("sysroot")
+}
+
 /// The linker that comes with Rust.
 pub(super) fn linker() -> Result<Command> {
     let mut linker = Command::new(rustc_folder("target-libdir")?.with_file_name("bin/rust-lld"));
@@ -49,11 +57,11 @@ pub(super) fn linker() -> Result<Command> {
 
 /// Fails unless the standard library's sources are installed.
 pub(crate) fn require_sources() -> Result<()> {
-    require_sources_in(&rustc_folder("sysroot")?)
+    require_sources_in(&sysroot()?)
 }
 
 fn require_sources_in(sysroot: &Path) -> Result<()> {
-    let library = sysroot.join("lib/rustlib/src/rust/library");
+    let library = sysroot.join(LIBRARY);
     ensure!(
         library.join("core/Cargo.toml").is_file(),
         "the `rust-src` component is missing: Rust's core library is compiled for the console \

@@ -141,6 +141,16 @@ pub fn crate_of(overlay: &Overlay) -> String {
 }
 
 impl Game {
+    /// What its `Cargo.toml` calls it.
+    pub(crate) fn package_name(&self) -> &str {
+        &self.library.package.name
+    }
+
+    /// Whether the crate in `folder` is one that the build has written.
+    pub(crate) fn is_generated(&self, folder: &Path) -> bool {
+        folder.starts_with(self.generated()) || folder == self.folder.join(engine::LINK)
+    }
+
     /// Writes the crates of the overlays, and gives their names.
     pub(super) fn write_crates(&self) -> Result<Vec<String>> {
         let mut crates = BTreeMap::<_, Vec<_>>::new();
