@@ -17,6 +17,9 @@ pub struct Args {
     /// Adds the long runs that CI has no time for
     #[arg(long)]
     full: bool,
+    /// Compiles the tests in this profile of cargo's
+    #[arg(long, value_name = "NAME", default_value = "test")]
+    profile: String,
 }
 
 /// Checks a game and, if it is the sample, all of Diorama with it.
@@ -96,10 +99,10 @@ fn check_replays(folder: &Path, args: &Args) -> Result<()> {
 
 fn check_engine(args: &Args) -> Result<()> {
     let manifest = engine_root().join("Cargo.toml");
-    let programs = test_programs()?;
-    for manifest in programs.iter().chain([&manifest]) {
-        check_format(manifest)?;
-        console::clippy(manifest)?;
+    check_format(&manifest)?;
+    for program in test_programs()? {
+        check_format(&program)?;
+        console::clippy(&program)?;
     }
     if args.full {
         step(
@@ -141,14 +144,14 @@ fn check_format(manifest: &Path) -> Result<()> {
 
 fn run_tests(manifest: &Path, args: &Args) -> Result<()> {
     let mut command = cargo("test", manifest);
-    // Builds for the console take turns, and so do those for `sim`. Spare threads keep the cores busy.
-    let threads = std::thread::available_parallelism()?.get() + 2;
+    // Builds of games take turns. Spare threads keep the cores busy.
+    let threads = std::thread::available_parallelism()?.get() + 4;
     command.env("RUST_TEST_THREADS", threads.to_string());
     // Clippy compiles them, which spares a second pass over every dependency.
     command
         .args(["--config", "build.rustc-workspace-wrapper='clippy-driver'"])
         .env("CLIPPY_ARGS", "--deny=warnings")
-        .args(["--workspace", "--no-fail-fast"]);
+        .args(["--workspace", "--no-fail-fast", "--profile", &args.profile]);
     if args.full {
         command.env("DIORAMA_FULL", "1");
         command.args(["--", "--include-ignored"]);

@@ -76,7 +76,7 @@ fn devices_work_on_ntsc() {
     assert_logged(&log, "Ntsc: 60 pictures in 60 ticks");
     assert_logged(&log, "defmt -64 text 0.5");
     assert_logged(&log, &format!("{:?}", [7; 300]));
-    assert!(!log.concat().contains("only with debug assertions"));
+    assert!(!log.concat().contains("below the level of the log"));
 }
 
 #[test]

@@ -4,7 +4,6 @@
 //! questions for rustc: see [`diorama_evt::assemble`]. [`load`] answers them itself, for scripts that
 //! use no Rust constants, and so can run them at once.
 
-mod disassemble;
 mod generate;
 mod known;
 mod layout;
@@ -12,18 +11,15 @@ mod listing;
 mod load;
 mod optimise;
 mod parse;
-mod reachable;
 mod rust;
 mod simplify;
 mod steps;
 mod syntax;
 
-pub use disassemble::{disassemble, disassemble_calling};
 pub use known::{Known, Meaning};
 pub use load::{Kind, Native, load, load_knowing};
 pub use parse::is_classic_command;
 use proc_macro2::TokenStream;
-pub use reachable::disassemble_reachable;
 
 /// Compiles the input of `evt!` to one Rust static for each script and each piece of data.
 pub fn compile(input: TokenStream) -> syn::Result<TokenStream> {

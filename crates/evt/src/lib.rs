@@ -9,6 +9,9 @@
 #![no_std]
 #![cfg_attr(target_arch = "mips64", feature(const_type_name))]
 
+#[cfg(not(target_arch = "mips64"))]
+extern crate std;
+
 pub mod annotation;
 pub mod assemble;
 pub mod bytecode;
@@ -17,6 +20,8 @@ mod easing;
 mod fault;
 mod import;
 mod interpreter;
+#[cfg(not(target_arch = "mips64"))]
+pub mod listing;
 mod machine;
 mod native;
 mod overlay;

@@ -70,7 +70,7 @@ fn devices() {
     ];
     defmt::info!("defmt {=i32} {=str} {=f32}", -64, "text", 0.5);
     defmt::warn!("{=[u8]}", [7; 300]);
-    defmt::debug!("only with debug assertions");
+    defmt::debug!("below the level of the log");
 }
 
 fn resets() {

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 
 use super::packages::{self, Package};
 use super::toolchain::TargetDirectory;
+use crate::game::files;
 
 const MANIFEST: &str = r#"
 [package]
@@ -41,12 +42,9 @@ fn fetch() -> Result<Vec<u8>> {
 
 /// The crate that carries it.
 pub(crate) fn package() -> Result<Package> {
-    let target = TargetDirectory::lock("console")?;
-    let folder = target.path.join("boot-code");
-    let manifest = folder.join("Cargo.toml");
-    fs::create_dir_all(&folder)
-        .and_then(|()| fs::write(&manifest, MANIFEST))
-        .with_context(|| format!("cannot write {}", manifest.display()))?;
+    let target = TargetDirectory::lock("boot-code")?;
+    let manifest = target.path.join("Cargo.toml");
+    files::update(&manifest, MANIFEST)?;
 
     let packages = packages::all(&manifest).context(
         "cannot fetch the `nust64` crate, which holds the boot code\n\

@@ -1,6 +1,11 @@
-//! Cargo, set up for the console.
+//! Cargo, set up for a game: for the console, and for its simulation on the host.
+//!
+//! All builds share one profile and its folder, and differ only in what applies to their target. So
+//! macros, build scripts and the crates under them are compiled once.
 
 use std::env::consts::EXE_EXTENSION;
+use std::ffi::OsString;
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf, absolute};
 use std::process::{Command, Stdio};
@@ -25,6 +30,31 @@ const RUST_FLAGS: [&str; 6] = [
     "-Clink-arg=--undefined=_start",
 ];
 
+/// Cargo cannot vary its own setting without compiling the macros anew.
+const WITHOUT_LTO: [&str; 3] = ["-Clto=off", "-Clinker-plugin-lto=no", "-Cembed-bitcode=no"];
+
+const PROFILE: &str = "game";
+
+/// What that profile always has.
+const SETTINGS: [&str; 15] = [
+    "inherits='release'",
+    "lto='fat'",
+    "split-debuginfo='off'",
+    "strip='none'",
+    "build-override.codegen-units=1",
+    "build-override.debug=false",
+    "build-override.debug-assertions=false",
+    "build-override.incremental=false",
+    "build-override.opt-level=0",
+    "build-override.overflow-checks=false",
+    "build-override.trim-paths='none'",
+    // The script compiler is four times as quick for these.
+    "package.diorama-evt-compiler.opt-level=2",
+    "package.proc-macro2.opt-level=2",
+    "package.quote.opt-level=2",
+    "package.'syn@2'.opt-level=1",
+];
+
 /// Most of the core. In many units of code generation, each would have its own copy of much.
 const RESIDENT: [&str; 4] = ["diorama", "diorama-engine", "diorama-evt", "diorama-render"];
 
@@ -33,7 +63,7 @@ const RESIDENT: [&str; 4] = ["diorama", "diorama-engine", "diorama-evt", "dioram
 pub enum Profile {
     /// Fastest to run.
     Release,
-    /// Fast to compile again, with debug assertions, overflow checks and `defmt::debug!`.
+    /// Fast to compile again, with debug assertions and overflow checks.
     Dev,
 }
 
@@ -42,60 +72,12 @@ impl Profile {
     pub fn dev_if(is_dev: bool) -> Self {
         if is_dev { Self::Dev } else { Self::Release }
     }
-
-    fn configure(self, cargo: &mut Command) {
-        let (name, log_level, lto, units) = match self {
-            Self::Release => ("console", "info", "fat", 1),
-            Self::Dev => ("console-dev", "debug", "off", 256),
-        };
-        let dev = self == Self::Dev;
-        // Debug assertions would put the standard library's checks in every use of a pointer.
-        let flags = RUST_FLAGS
-            .into_iter()
-            .chain(dev.then_some("-Zub-checks=no"));
-        cargo
-            .args(["--profile", name])
-            .env("DEFMT_LOG", log_level)
-            .env(
-                "CARGO_ENCODED_RUSTFLAGS",
-                Vec::from_iter(flags).join("\x1f"),
-            );
-        for package in RESIDENT {
-            let setting = format!("profile.{name}.package.{package}.codegen-units=1");
-            cargo.args(["--config", &setting]);
-        }
-        for setting in [
-            "inherits='release'",
-            "opt-level=2",
-            "panic='abort'",
-            "debug='line-tables-only'",
-            "split-debuginfo='off'",
-            "strip='none'",
-            // A panic's place would otherwise hold this machine's folders, and take more memory.
-            "trim-paths='macro'",
-            "build-override.debug=false",
-            // Its scheduler searches, which takes seconds unoptimised.
-            "package.diorama-rsp-asm.opt-level=2",
-            // The script compiler is four times as quick for these.
-            "package.diorama-evt-compiler.opt-level=2",
-            "package.proc-macro2.opt-level=2",
-            "package.quote.opt-level=2",
-            "package.'syn@2'.opt-level=1",
-            &format!("lto='{lto}'"),
-            &format!("codegen-units={units}"),
-            &format!("incremental={dev}"),
-            &format!("debug-assertions={dev}"),
-            &format!("overflow-checks={dev}"),
-        ] {
-            cargo.args(["--config", &format!("profile.{name}.{setting}")]);
-        }
-    }
 }
 
 /// Compiles the one binary of `manifest` to a relocatable ELF object. Cargo shows its own progress.
 pub fn compile(manifest: &Path, profile: Profile) -> Result<Vec<u8>> {
     let target = TargetDirectory::lock("console")?;
-    let output = cargo("build", manifest, profile, &target)?
+    let output = for_console("build", manifest, profile, &target)?
         .arg("--message-format=json-render-diagnostics")
         .stderr(Stdio::inherit())
         .output()
@@ -119,11 +101,11 @@ pub fn compile(manifest: &Path, profile: Profile) -> Result<Vec<u8>> {
     fs::read(binary).with_context(|| format!("cannot read {binary}"))
 }
 
-/// Lints the package of `manifest` as the console sees it, with warnings denied.
+/// Lints the package of `manifest` and the engine as the console sees it, with warnings denied.
 pub fn clippy(manifest: &Path) -> Result<()> {
     let target = TargetDirectory::lock("console")?;
     // That has all the code of a release, and the tools.
-    let status = cargo("clippy", manifest, Profile::Dev, &target)?
+    let status = for_console("clippy", manifest, Profile::Dev, &target)?
         .args(["--", "--deny=warnings"])
         .status()
         .context("cannot run cargo")?;
@@ -135,36 +117,99 @@ pub fn clippy(manifest: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A `subcommand` that is given the console's target by this `option`.
-pub(super) fn for_console(subcommand: &str, option: &str) -> Command {
-    let mut cargo = toolchain::command("cargo");
-    cargo
-        .env("RUSTC_BOOTSTRAP", "1")
-        .args([subcommand, "-Zjson-target-spec", option])
-        .arg(engine_root().join("mips-n64.json"));
-    cargo
+/// Compiles `manifest` for the host, and gives the folder of its binaries, unless it has errors.
+pub(crate) fn compile_for_host(manifest: &Path) -> Result<Option<PathBuf>> {
+    let (target, host) = (TargetDirectory::lock("console")?, toolchain::host()?);
+    let flags = WITHOUT_LTO.into_iter().chain(["-Cstrip=debuginfo"]);
+    let mut cargo = cargo("build", manifest, Profile::Dev, flags, &target)?;
+    // With a target named, the flags spare the macros.
+    cargo.args(["--target", &host]);
+    configure(
+        &mut cargo,
+        ["opt-level=1", "debug=false", "trim-paths='none'"],
+    );
+    let status = cargo.status().context("cannot run cargo")?;
+    Ok((status.success()).then(|| target.path.join(host).join(PROFILE)))
 }
 
-fn cargo(
+/// The arguments that give the console's target to cargo by this `option`.
+pub(super) fn console_as(option: &str) -> [OsString; 3] {
+    let target = engine_root().join("mips-n64.json");
+    ["-Zjson-target-spec".into(), option.into(), target.into()]
+}
+
+fn for_console(
     subcommand: &str,
     manifest: &Path,
     profile: Profile,
     target: &TargetDirectory,
 ) -> Result<Command> {
     toolchain::require_sources()?;
-    let mut cargo = for_console(subcommand, "--target");
+    let mut flags = Vec::from(RUST_FLAGS);
+    if profile == Profile::Dev {
+        // Debug assertions would put the standard library's checks in every use of a pointer.
+        flags.push("-Zub-checks=no");
+        flags.extend(WITHOUT_LTO);
+    }
+    let mut cargo = cargo(subcommand, manifest, profile, flags, target)?;
     cargo
-        .env("RUSTC_WRAPPER", wrapper(target)?)
-        .env("DIORAMA_ENGINE", engine_root())
+        .env("DEFMT_LOG", "info")
         .arg("-Zbuild-std=core,alloc")
         .arg("-Zbuild-std-features=compiler-builtins-mem")
-        .arg("-Ztrim-paths")
+        .args(console_as("--target"));
+    let settings = [
+        "opt-level=2",
+        "panic='abort'",
+        "debug='line-tables-only'",
+        // A panic's place would otherwise hold this machine's folders, and take more memory.
+        "trim-paths='macro'",
+        // Its scheduler searches, which takes seconds unoptimised.
+        "package.diorama-rsp-asm.opt-level=2",
+    ];
+    configure(&mut cargo, settings);
+    Ok(cargo)
+}
+
+fn cargo(
+    subcommand: &str,
+    manifest: &Path,
+    profile: Profile,
+    flags: impl IntoIterator<Item = &'static str>,
+    target: &TargetDirectory,
+) -> Result<Command> {
+    let mut cargo = toolchain::command("cargo");
+    cargo
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("RUSTC_WRAPPER", wrapper(target)?)
+        .env("DIORAMA_ENGINE", engine_root())
+        .env(
+            "CARGO_ENCODED_RUSTFLAGS",
+            Vec::from_iter(flags).join("\x1f"),
+        )
+        .args([subcommand, "-Ztrim-paths", "--profile", PROFILE])
         .arg("--target-dir")
         .arg(&target.path)
         .arg("--manifest-path")
         .arg(absolute(manifest)?);
-    profile.configure(&mut cargo);
+    configure(&mut cargo, SETTINGS);
+    let dev = profile == Profile::Dev;
+    let units = if dev { 256 } else { 1 };
+    configure(&mut cargo, [format!("codegen-units={units}")]);
+    let switches = ["incremental", "debug-assertions", "overflow-checks"];
+    configure(&mut cargo, switches.map(|it| format!("{it}={dev}")));
+    for setting in ["codegen-units=1", "incremental=false"] {
+        configure(
+            &mut cargo,
+            RESIDENT.map(|it| format!("package.{it}.{setting}")),
+        );
+    }
     Ok(cargo)
+}
+
+fn configure(cargo: &mut Command, settings: impl IntoIterator<Item = impl Display>) {
+    for setting in settings {
+        cargo.args(["--config", &format!("profile.{PROFILE}.{setting}")]);
+    }
 }
 
 /// Compiles the program through which cargo runs rustc, unless that has been done.

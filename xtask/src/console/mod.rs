@@ -13,6 +13,7 @@ pub(crate) mod toolchain;
 use std::path::Path;
 
 use anyhow::Result;
+pub(crate) use cargo::compile_for_host;
 pub use cargo::{Profile, clippy, compile};
 pub use header::Header;
 pub(crate) use link::link_core;

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::cargo::for_console;
+use super::cargo::console_as;
 use super::toolchain;
 use crate::process::output_of;
 
@@ -51,6 +51,13 @@ pub(crate) fn linked(manifest: &Path) -> Result<Vec<Package>> {
     });
     packages.sort_by(|a, b| (&a.name, &a.version).cmp(&(&b.name, &b.version)));
     Ok(packages)
+}
+
+fn for_console(subcommand: &str, option: &str) -> Command {
+    let mut cargo = toolchain::command("cargo");
+    cargo.env("RUSTC_BOOTSTRAP", "1");
+    cargo.arg(subcommand).args(console_as(option));
+    cargo
 }
 
 fn metadata(cargo: &mut Command, manifest: &Path) -> Result<Vec<Package>> {

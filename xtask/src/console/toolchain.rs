@@ -11,11 +11,12 @@ use crate::engine_root;
 use crate::process::output_of;
 
 /// What a cargo that started us may have left in the environment, which would change the build.
-const INHERITED: [&str; 6] = [
+const INHERITED: [&str; 7] = [
     "CARGO_INCREMENTAL",
     "CARGO_MANIFEST_",
     "CARGO_PKG_",
     "CARGO_PROFILE_",
+    "CLIPPY_ARGS",
     "RUSTC_WORKSPACE_WRAPPER",
     "RUSTUP_TOOLCHAIN",
 ];
@@ -36,11 +37,20 @@ pub(crate) fn command(program: &str) -> Command {
     command
 }
 
-fn rustc_folder(name: &str) -> Result<PathBuf> {
-    let folder = output_of(command("rustc").args(["--print", name])).map_err(|cause| {
+fn ask_rustc(what: &str) -> Result<String> {
+    let answer = output_of(command("rustc").args(["--print", what])).map_err(|cause| {
         anyhow!("{cause:#}\nhelp: install Rust with rustup, from https://rustup.rs")
     })?;
-    Ok(folder.trim_end().into())
+    Ok(answer.trim_end().into())
+}
+
+fn rustc_folder(name: &str) -> Result<PathBuf> {
+    ask_rustc(name).map(Into::into)
+}
+
+/// This computer's name as a target.
+pub(super) fn host() -> Result<String> {
+    ask_rustc("host-tuple")
 }
 
 /// The folder that it is installed in.

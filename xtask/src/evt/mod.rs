@@ -8,10 +8,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Subcommand;
+use diorama_engine::evt::listing::disassemble_calling;
 use diorama_evt_cases::evt::assemble::{ActsOn, Program};
 use diorama_evt_cases::{Harness, Line, log, log_f, seq, store, store_f, until};
 use diorama_evt_compiler::Kind::{Float, Other};
-use diorama_evt_compiler::{Native, disassemble_calling, load};
+use diorama_evt_compiler::{Native, load};
 pub use notation::Case;
 
 use crate::game::{Game, Start};
@@ -81,9 +82,10 @@ pub(crate) fn run(game: impl Fn() -> Result<PathBuf>, command: Command) -> Resul
 
 fn dump(case: &Case) -> Result<()> {
     let programs = compile(case)?;
+    let natives = Vec::from_iter(NATIVES.iter().map(|it| (it.name, it.entry)));
     let listings = programs
         .iter()
-        .map(|(_, program)| case.with_own_names(&disassemble_calling(program, &NATIVES)));
+        .map(|(_, program)| case.with_own_names(&disassemble_calling(program, &natives)));
     write!(io::stdout(), "{}", listings.collect::<Vec<_>>().join("\n"))
         .context("cannot write the listing")
 }

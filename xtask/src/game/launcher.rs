@@ -1,6 +1,7 @@
 //! The tiny programs that use a game's library: one for the console, and two for the host.
 
 use std::env::consts::EXE_SUFFIX;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
@@ -10,10 +11,12 @@ use toml::{Table, toml};
 use super::code::Overlay;
 use super::crates::crate_of;
 use super::{Game, files};
-use crate::console::toolchain::{self, TargetDirectory};
+use crate::console::{self, toolchain};
 
 /// Why a game that passes `cargo check` may yet not compile.
 pub const PRIVACY_NOTE: &str = "note: if a shared name is private or not found: overlays are compiled apart from the game's library, and see only what is `pub` in it";
+
+const CONSOLE: &str = "diorama-game";
 
 fn header(overlay: &Overlay) -> String {
     format!("{}::{}::HEADER", crate_of(overlay), overlay.path())
@@ -23,8 +26,7 @@ impl Game {
     /// Writes the crate of the console's program, and gives its manifest.
     pub fn console_launcher(&self) -> Result<PathBuf> {
         self.launcher(
-            "diorama-game",
-            Table::new(),
+            CONSOLE,
             "\
 #![no_std]
 #![no_main]
@@ -40,12 +42,24 @@ fn main() -> ! {
 
     /// Compiles the simulation, and starts it as `prepare` says.
     pub(super) fn start_simulation(&self, prepare: impl FnOnce(&mut Command)) -> Result<Child> {
+        let program = match self.simulation.get() {
+            Some(program) => program,
+            None => {
+                let program = self.compile_simulation()?;
+                self.simulation.get_or_init(|| program)
+            }
+        };
+        let mut command = Command::new(program);
+        prepare(&mut command);
+        command.spawn().context("cannot start the simulation")
+    }
+
+    fn compile_simulation(&self) -> Result<PathBuf> {
         let headers: String = (self.overlays.iter())
             .map(|overlay| format!("        &{},\n", header(overlay)))
             .collect();
-        self.start_on_host(
+        self.compile_for_host(
             "diorama-sim",
-            Table::new(),
             &format!(
                 "\
 fn main() -> std::process::ExitCode {{
@@ -54,7 +68,6 @@ fn main() -> std::process::ExitCode {{
 }}
 "
             ),
-            prepare,
         )
     }
 
@@ -67,58 +80,52 @@ fn main() -> std::process::ExitCode {{
             .collect();
         let main = format!(
             "\
+use diorama::evt::listing::disassemble_reachable;
+
 fn main() {{
     let (mut world, mut battle) = (Vec::new(), Vec::new());
     for header in [
 {headers}    ] {{
         header.list_programs(&mut world, &mut battle);
     }}
-    let listing = diorama_evt_compiler::disassemble_reachable(&world)
-        + &diorama_evt_compiler::disassemble_reachable(&battle);
+    let listing = disassemble_reachable(&world) + &disassemble_reachable(&battle);
     // A closed pipe is the reader's choice.
     std::io::Write::write_all(&mut std::io::stdout(), listing.as_bytes()).ok();
 }}
 "
         );
-        let compiler = crate::engine_root().join("crates/evt-compiler");
-        let compiler = compiler.display().to_string();
-        let dependency = toml! { diorama-evt-compiler = { path = compiler } };
-        let mut child = self.start_on_host("diorama-list", dependency, &main, |_| {})?;
-        let status = child.wait()?;
+        let status = Command::new(self.compile_for_host("diorama-list", &main)?)
+            .status()
+            .context("cannot start the listing")?;
         ensure!(status.success(), "the listing stopped ({status})");
         Ok(())
     }
 
-    fn start_on_host(
-        &self,
-        name: &str,
-        dependencies: Table,
-        main: &str,
-        prepare: impl FnOnce(&mut Command),
-    ) -> Result<Child> {
-        // Until the program has started, no other game may be built in its place.
-        let target = TargetDirectory::lock("sim")?;
-        let status = toolchain::command("cargo")
-            .arg("build")
-            .arg("--manifest-path")
-            .arg(self.launcher(name, dependencies, main)?)
-            .arg("--target-dir")
-            .arg(&target.path)
-            .status()
-            .context("cannot run cargo\nhelp: install Rust with rustup, from https://rustup.rs")?;
-        ensure!(
-            status.success(),
-            "{} does not compile\nhelp: the compiler's messages are above\n{PRIVACY_NOTE}",
-            self.folder.display()
-        );
-        let mut command = Command::new(target.path.join(format!("debug/{name}{EXE_SUFFIX}")));
-        prepare(&mut command);
-        command
-            .spawn()
-            .with_context(|| format!("cannot start {name}"))
+    fn compile_for_host(&self, name: &str, main: &str) -> Result<PathBuf> {
+        let folder = console::compile_for_host(&self.launcher(name, main)?)?;
+        let folder = folder.with_context(|| {
+            format!(
+                "{} does not compile\nhelp: the compiler's messages are above\n{PRIVACY_NOTE}",
+                self.folder.display()
+            )
+        })?;
+        Ok(folder.join(self.binary(name) + EXE_SUFFIX))
     }
 
-    fn launcher(&self, name: &str, mut dependencies: Table, main: &str) -> Result<PathBuf> {
+    /// All games' programs go to one folder, and those for the host run from there.
+    fn binary(&self, name: &str) -> String {
+        match name {
+            CONSOLE => name.into(),
+            _ => {
+                let mut hash = DefaultHasher::new();
+                self.folder.hash(&mut hash);
+                format!("{name}-{:x}", hash.finish())
+            }
+        }
+    }
+
+    fn launcher(&self, name: &str, main: &str) -> Result<PathBuf> {
+        let mut dependencies = Table::new();
         let crates = self.write_crates()?;
         dependencies.insert("game".into(), self.library.as_dependency());
         for name in &crates {
@@ -144,19 +151,14 @@ fn main() {{
 name = "{name}"
 edition = "2024"
 
-{}
-# For the host. The console's profiles are set by the build.
-[profile.dev]
-opt-level = 1
-debug = false
-build-override.opt-level = 0
-package.diorama-evt-compiler.opt-level = 2
-package.proc-macro2.opt-level = 2
-package.quote.opt-level = 2
-package.'syn@2'.opt-level = 1
+[[bin]]
+name = "{}"
+path = "src/main.rs"
 
+{}
 [workspace]
 "#,
+                self.binary(name),
                 toml! { dependencies = dependencies }
             ),
         )?;

@@ -39,6 +39,7 @@ mod stock;
 mod text;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use diorama_engine::Tables;
@@ -72,6 +73,8 @@ pub struct Game {
     shared: Vec<outline::Outline>,
     start: start::Outset,
     tables: Tables,
+    /// The program that `sim` runs, once it has been compiled.
+    simulation: OnceLock<PathBuf>,
 }
 
 impl Game {
@@ -107,6 +110,7 @@ impl Game {
             shared,
             assets,
             tables,
+            simulation: OnceLock::new(),
         };
         let all = Vec::from_iter(0..game.overlays.len());
         for (file, source) in [

@@ -1,7 +1,7 @@
 //! Classic commands inside `evt!`, alone and among the language's own statements.
 
+use diorama_evt::listing::{disassemble, disassemble_reachable};
 use diorama_evt::{ScriptHandle, Status, variables};
-use diorama_evt_compiler::disassemble;
 use diorama_macros::{evt, native};
 
 use crate::stage::{Stage, cause, log, log_bool, log_float};
@@ -361,7 +361,7 @@ fn each_script_that_is_led_to_is_listed_once() {
         script first() { spawn main(); }
         script tabled() {}
     }
-    let listing = diorama_evt_compiler::disassemble_reachable(&[main.code().program()]);
+    let listing = disassemble_reachable(&[main.code().program()]);
     let names = listing
         .lines()
         .filter_map(|line| line.strip_prefix("script "));

@@ -1,11 +1,11 @@
 //! The bytecode of a script and of all that it names, beside their source.
 
 use std::collections::{HashMap, HashSet};
-use std::{fs, ptr};
+use std::prelude::rust_2024::*;
+use std::{format, fs, ptr};
 
-use diorama_evt::assemble::{Item, Link, Program};
-
-use crate::disassemble;
+use super::disassemble;
+use crate::assemble::{Item, Link, Program};
 
 /// Disassembles `roots` and every script that they lead to, each once.
 ///

@@ -1,13 +1,17 @@
 //! Bytecode to text, in the words of the classic commands.
 
-use std::fmt::Write;
+mod reachable;
 
-use diorama_evt::Easing;
-use diorama_evt::assemble::{Link, Program};
-use diorama_evt::bytecode::{Encoding, Ending, Form, Instruction, Op, Place, STRIDE, argument};
+use std::fmt::Write;
+use std::format;
+use std::prelude::rust_2024::*;
+
+pub use reachable::disassemble_reachable;
 use zerocopy::TryFromBytes;
 
-use crate::Native;
+use crate::assemble::{Link, Program};
+use crate::bytecode::{Encoding, Ending, Form, Instruction, Op, Place, STRIDE, argument};
+use crate::{Easing, NativeFn};
 
 /// One line for each instruction: its position, the line that its statement is on, and what it does.
 pub fn disassemble<H>(program: &Program<H>) -> String {
@@ -15,7 +19,7 @@ pub fn disassemble<H>(program: &Program<H>) -> String {
 }
 
 /// The same, with the names of these natives in place of their numbers.
-pub fn disassemble_calling<H>(program: &Program<H>, natives: &[Native<H>]) -> String {
+pub fn disassemble_calling<H>(program: &Program<H>, natives: &[(&str, NativeFn<H>)]) -> String {
     let mut lines = program.source.lines().peekable();
     let mut reader = Reader {
         program,
@@ -37,7 +41,7 @@ pub fn disassemble_calling<H>(program: &Program<H>, natives: &[Native<H>]) -> St
 
 struct Reader<'a, H: 'static> {
     program: &'a Program<H>,
-    natives: &'a [Native<H>],
+    natives: &'a [(&'a str, NativeFn<H>)],
     position: usize,
 }
 
@@ -171,11 +175,11 @@ impl<H> Reader<'_, H> {
 
     fn native(&self, index: u8) -> String {
         let entry = self.program.code.natives().get(usize::from(index));
-        let is_it = |native: &&Native<H>| {
-            entry.is_some_and(|&entry| std::ptr::fn_addr_eq(entry, native.entry))
+        let is_it = |(_, it): &&(_, NativeFn<H>)| {
+            entry.is_some_and(|&entry| std::ptr::fn_addr_eq(entry, *it))
         };
         let known = self.natives.iter().find(is_it);
-        known.map_or_else(|| format!("Native({index})"), |native| native.name.into())
+        known.map_or_else(|| format!("Native({index})"), |&(name, _)| name.into())
     }
 
     fn arguments(&mut self, words: u8) -> Option<String> {
