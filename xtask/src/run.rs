@@ -1,6 +1,10 @@
 //! The `run` command: plays a game in ares.
 
+use std::collections::BTreeSet;
 use std::io::Write;
+use std::iter::StepBy;
+use std::num::NonZero;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -10,6 +14,9 @@ use crate::emulator::{self, Launch, Live, Plan, Recording, Region, Session, Sett
 use crate::game::{Game, Start};
 use crate::input::Replay;
 use crate::output;
+
+/// They are kept in memory until the run ends.
+const MOST_PICTURES: usize = 4000;
 
 /// The arguments of `run`.
 #[derive(clap::Args)]
@@ -48,13 +55,16 @@ struct Unattended {
     /// Writes the picture of the last tick
     #[arg(long, value_name = "PNG")]
     shot: Option<PathBuf>,
+    /// Writes those of these ticks too, each beside that file with its tick in its name
+    #[arg(long, value_name = "TICK,FROM..TO/STEP", value_delimiter = ',', requires = "shot", value_parser = parse_ticks)]
+    at: Vec<StepBy<Range<u32>>>,
     /// Writes all that the console plays, from when it is switched on
     #[arg(long, value_name = "FILE")]
     wav: Option<PathBuf>,
     /// Writes the mode, map, player, state hash and log
     #[arg(long, value_name = "JSON")]
     report: Option<PathBuf>,
-    /// Draws and validates the last tick alone, which is several times as fast
+    /// Draws and validates only the pictures and the last tick, which is several times as fast
     #[arg(long)]
     fast: bool,
 }
@@ -89,6 +99,7 @@ pub fn run(folder: &Path, mut args: Args) -> Result<()> {
         args.record.is_none() || args.headless || emulator::has_display(),
         "there is no display, so nothing can be played\nhelp: to record from an input file, add --headless and --input"
     );
+    let pictures = args.unattended.pictures(frames)?;
     if !replay.expectations.is_empty() {
         eprintln!("note: what the input file expects is checked by `sim` and `test`");
     }
@@ -135,7 +146,7 @@ pub fn run(folder: &Path, mut args: Args) -> Result<()> {
     let plan = Plan {
         ticks: frames,
         replay: Some(replay),
-        pictures: vec![frames - 1],
+        pictures,
         draw_only_pictures: args.unattended.fast,
         listen: args.unattended.wav.is_some(),
         ..Plan::default()
@@ -149,14 +160,47 @@ pub fn run(folder: &Path, mut args: Args) -> Result<()> {
     record(&args.unattended.play(&game, launch)?)
 }
 
+fn parse_ticks(text: &str) -> Result<StepBy<Range<u32>>> {
+    let (range, step) = text.split_once('/').unwrap_or((text, "1"));
+    let range = match range.split_once("..") {
+        Some((from, to)) => from.parse()?..to.parse()?,
+        None => range.parse().map(|it: u32| it..it.saturating_add(1))?,
+    };
+    ensure!(!range.is_empty(), "that range has no tick");
+    Ok(range.step_by(step.parse::<NonZero<_>>()?.get()))
+}
+
 impl Unattended {
+    /// The ticks to take pictures of, in a run of so many `frames`.
+    fn pictures(&self, frames: u32) -> Result<Vec<u32>> {
+        let mut ticks = BTreeSet::from([frames - 1]);
+        for tick in self.at.iter().cloned().flatten() {
+            ensure!(
+                tick < frames,
+                "--at has tick {tick}, and the run's last is {}",
+                frames - 1
+            );
+            ticks.insert(tick);
+            ensure!(
+                ticks.len() <= MOST_PICTURES,
+                "--at asks for more than {MOST_PICTURES} pictures"
+            );
+        }
+        Ok(Vec::from_iter(ticks))
+    }
+
     /// Gives the lines that a recording has logged.
     fn play(&self, game: &Game, launch: Launch) -> Result<Vec<String>> {
         let mut out = std::io::stdout();
+        let ticks = launch.plan.pictures.clone();
         let outcome = Session::start(launch)?.wait()?;
         // The picture of a run that failed is the most useful of all.
         if let (Some(file), Some(picture)) = (&self.shot, outcome.pictures.last()) {
             output::write_picture(file, picture)?;
+            let earlier = ticks[..ticks.len() - 1].iter().zip(&outcome.pictures);
+            for (tick, picture) in earlier {
+                output::write_picture(&file.with_extension(format!("{tick:06}.png")), picture)?;
+            }
             writeln!(out, "The picture is {}", file.display())?;
         }
         if let (Some(file), Some(sound)) = (&self.wav, &outcome.sound) {

@@ -29,7 +29,7 @@ impl Pilot<'_> {
         let (mut ticks, mut has_reached) = (0, false);
         while let Some(Command { buttons, meter }) = self.prompt() {
             let (level, from, to) = meter;
-            let on_beat = |pad| Some(pad).filter(|_| ticks / BEAT % 2 == 0);
+            let on_beat = |pad| Some(pad).filter(|_| (ticks / BEAT).is_multiple_of(2));
             // A little way in, as the meter is rounded.
             has_reached |= level >= from + to.saturating_sub(from) / 4;
             let pad = match (&buttons[..], to) {

@@ -104,7 +104,6 @@ impl Pilot<'_> {
             (Buttons::DOWN, 12),
             (Buttons::START, 90),
         ];
-        self.activity = Activity::Wandering;
         let (mut pad, dice) = (Pad::default(), &mut self.dice.fork());
         for _ in 0..self.goals.manner.wander_ticks {
             if dice.u8(..40) == 0 {
@@ -114,6 +113,7 @@ impl Pilot<'_> {
                 let pressed = ODDS.iter().filter(|it| dice.u8(..it.1) == 0);
                 pad.buttons = pressed.map(|it| it.0).collect();
             }
+            self.activity = Activity::Wandering;
             self.tick(pad)?;
         }
         Ok(())
