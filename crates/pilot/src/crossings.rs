@@ -147,7 +147,9 @@ impl Pilot<'_> {
             if is_launched && self.is_on_ground() {
                 break;
             }
-            let aim = if is_launched { to } else { spring };
+            // It keeps the speed with which it leaves the spring.
+            let is_on_spring = tick > 2 && self.is_on_ground();
+            let aim = if is_launched || is_on_spring { to } else { spring };
             let jump = match tick {
                 1..14 => Buttons::A,
                 _ => Buttons::empty(),

@@ -71,12 +71,14 @@ impl Pilot<'_> {
                 return Ok(());
             }
             let place = self.locate(spot)?;
-            self.approach(place, 45.0)?;
+            // What is fixed may have neighbours, as the stalls of a shop have.
+            let is_npc = matches!(spot, Spot::Npc(_));
+            self.approach(place, if is_npc { 45.0 } else { 25.0 })?;
             if self.is_gone(spot) || self.press_at(|pilot| pilot.locate(spot))? {
                 return Ok(());
             }
             // It may be a chest that is open already.
-            if !matches!(spot, Spot::Npc(_)) && self.feet().distance(place) < 45.0 {
+            if !is_npc && self.feet().distance(place) < 45.0 {
                 return Ok(());
             }
         }
