@@ -18,7 +18,7 @@ evt! {
     pub script hang(painting: Image) {
         set_background(painting, 0);
         scroll_background(0.0, 0.0);
-        frame_shot(0.0, 62.0, 0.0);
+        frame_shot(0.0, 24.0, 0.0);
         set_shot_boom(360.0);
         set_shot_pitch(0.0, 0.0);
         pan_camera(0.ticks());

@@ -17,7 +17,6 @@ static WAXBACKS: Group = Group::new(&[foes::WAXBACK.at(npc::WAXBACK).within(terr
 
 evt! {
     pub script main() {
-        log("woods brook");
         moonlight().await;
         describe_map_with(describe);
         walk_exit(collider::WEST_EXIT, entry::WEST, to::woods_path::EAST);

@@ -14,7 +14,6 @@ static GUARDS: Group = Group::new(&[
 
 evt! {
     pub script main() {
-        log("woods gate");
         moonlight().await;
         describe_map_with(describe);
         walk_exit(collider::WEST_EXIT, entry::WEST, to::woods_glade::EAST);

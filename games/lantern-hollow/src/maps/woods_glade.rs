@@ -24,7 +24,6 @@ static GLOOMERS: Group = Group::new(&[GLOOMER.at(npc::GLOOMER_1), GLOOMER.at(npc
 
 evt! {
     pub script main() {
-        log("woods glade");
         set_sky(DEPTHS);
         set_background(image::WOODS_DEEP, 0);
         set_fog(MIST, 450.0, 2200.0);

@@ -30,7 +30,6 @@ variables! {
 
 evt! {
     pub script main() {
-        log("woods path");
         moonlight().await;
         describe_map_with(describe);
         walk_exit(collider::WEST_EXIT, entry::WEST, to::village_green::EAST);
