@@ -153,6 +153,8 @@ pub struct Asks {
 pub struct Contacts {
     /// The presses among these are those that would hold if A were pressed.
     met: Vec<(Collider, Kinds), MAX_CONTACTS>,
+    /// How far off each wall is that a press would reach, in sixteenths of a unit.
+    gaps: Vec<(Collider, u8), MAX_CONTACTS>,
     blows: Vec<Blow, MAX_BLOWS>,
     /// Those of the next tick.
     dealt: Vec<Blow, MAX_BLOWS>,
@@ -165,6 +167,7 @@ impl Contacts {
     /// Forgets those of the last tick.
     pub fn begin_tick(&mut self) {
         self.met.clear();
+        self.gaps.clear();
         self.blows.clone_from(&self.dealt);
         self.dealt.clear();
         (self.asks, self.is_press_taken, self.prompt) = Default::default();
@@ -180,7 +183,7 @@ impl Contacts {
             None => met.push((collider, kinds)).unwrap_or_default(),
         };
         let kinds = Kinds::FLOOR_ABOVE
-            | Kinds::FLOOR_TOUCH.when(player.is_on_ground())
+            | Kinds::FLOOR_TOUCH.when(player.is_on_ground() && !player.is_flying())
             | Kinds::FLOOR_PRESS_A.when(asks.is_free)
             | Kinds::FLOOR_PRESS_DOWN.when(asks.is_free && asks.presses_down);
         terrain.under(feet, player.ground(), |it| found(it, kinds));
@@ -198,6 +201,10 @@ impl Contacts {
                 | Kinds::WALL_PUSH.when(touches && faces && player.is_striding())
                 | Kinds::WALL_PRESS_A.when(faces && asks.is_free);
             found(wall.collider, kinds);
+            if kinds.contains(Kinds::WALL_PRESS_A) {
+                let gap = (wall.collider, (wall.gap * 16.0) as u8);
+                self.gaps.push(gap).unwrap_or_default();
+            }
         });
         for blow in &self.blows {
             let kind = Kinds::from_bits_retain(blow.force as i32);
@@ -221,6 +228,12 @@ impl Contacts {
     pub fn with(&self, collider: Collider) -> Kinds {
         let found = self.met.iter().find(|it| it.0 == collider);
         found.map_or(Kinds::empty(), |it| it.1)
+    }
+
+    /// How far a press of A has to reach for `collider`, in no particular unit.
+    pub fn gap_to(&self, collider: Collider) -> Option<u8> {
+        let gaps = self.gaps.iter().filter(|it| it.0 == collider);
+        gaps.map(|it| it.1).min()
     }
 
     /// Says that a press of A would do something. It gives whether A has just been pressed and

@@ -174,12 +174,24 @@ impl Triggers {
         self.bound.retain(|trigger| trigger.id != id);
     }
 
-    /// Finds which triggers hold. All that want a press of A share it.
+    /// Finds which triggers hold. All that want a press of A share it, but of walls only the nearest.
     pub fn test(&mut self, contacts: &mut Contacts, variables: &Variables) {
-        let mut is_pressed = false;
         for trigger in &mut self.bound {
             trigger.holds = trigger.met(contacts, variables).contains(trigger.kinds);
-            if trigger.holds && trigger.kinds.intersects(Kinds::PRESSES) {
+        }
+        let gap = |trigger: &Bound, contacts: &Contacts| match trigger.target {
+            Target::Collider(it) if trigger.kinds.contains(Kinds::WALL_PRESS_A) => {
+                contacts.gap_to(it)
+            }
+            _ => None,
+        };
+        let holding = self.bound.iter().filter(|it| it.holds);
+        let nearest = holding.filter_map(|it| gap(it, contacts)).min();
+        let mut is_pressed = false;
+        for trigger in self.bound.iter_mut().filter(|it| it.holds) {
+            if gap(trigger, contacts) > nearest {
+                trigger.holds = false;
+            } else if trigger.kinds.intersects(Kinds::PRESSES) {
                 is_pressed = is_pressed || contacts.offer(trigger.prompt());
                 trigger.holds = is_pressed;
             }

@@ -149,7 +149,11 @@ impl Pilot<'_> {
             }
             // It keeps the speed with which it leaves the spring.
             let is_on_spring = tick > 2 && self.is_on_ground();
-            let aim = if is_launched || is_on_spring { to } else { spring };
+            let aim = if is_launched || is_on_spring {
+                to
+            } else {
+                spring
+            };
             let jump = match tick {
                 1..14 => Buttons::A,
                 _ => Buttons::empty(),

@@ -94,6 +94,12 @@ impl Player {
         self.action.is_on_ground()
     }
 
+    /// Whether a mount holds the feet clear of it.
+    pub(crate) fn is_flying(&self) -> bool {
+        self.action == Action::Ride
+            && (self.ground).is_none_or(|it| self.feet.now.y - it.height > 1.0)
+    }
+
     /// The x and z of the unit vector that the player faces along.
     pub fn heading(&self) -> Vec2 {
         self.heading

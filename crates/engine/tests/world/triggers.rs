@@ -196,3 +196,45 @@ fn a_trigger_waits_while_another_has_its_script_running() {
     let mut rig = Rig::started(&yard(main.code()));
     assert_eq!(heard(&mut rig, REST, 30), "begin end begin end ");
 }
+
+#[test]
+fn a_flying_player_is_above_a_floor_and_does_not_stand_on_it() {
+    const POND: Collider = Collider(1);
+    evt! {
+        script main() {
+            when(Contact::StandsOn, POND, splash);
+            when_above(POND, hover);
+            ride(Gait::Flies, 60.0, 14.0);
+            wait(60.secs());
+        }
+        script splash() { log("splash"); }
+        script hover() { log("above"); unbind_trigger(); }
+    }
+    let shapes = [
+        ground([-900.0, 0.0], [50.0, 0.0]),
+        ground([50.0, -20.0], [900.0, -20.0]),
+    ];
+    let mut rig = Rig::started(&[planned(main.code(), &plan(shapes.map(solid)))]);
+    assert_eq!(heard(&mut rig, RIGHT, 120), "above ");
+}
+
+#[test]
+fn a_press_goes_to_the_nearer_of_two_walls_in_a_row() {
+    const STALLS: [Collider; 2] = [Collider(1), Collider(2)];
+    evt! {
+        script main() {
+            when(Contact::PressesAAt, STALLS[0], beside);
+            when(Contact::PressesAAt, STALLS[1], ahead);
+        }
+        script beside() { log("beside"); }
+        script ahead() { log("ahead"); }
+    }
+    let shapes = [
+        ground([-900.0, 0.0], [900.0, 0.0]),
+        wall(Vec2::new(50.0, -100.0), Vec2::new(50.0, -6.0)),
+        wall(Vec2::new(50.0, -6.0), Vec2::new(50.0, 100.0)),
+    ];
+    let mut rig = Rig::started(&[planned(main.code(), &plan(shapes.map(solid)))]);
+    rig.hold(RIGHT, 60);
+    assert_eq!(heard(&mut rig, with_a(REST), 3), "ahead ");
+}

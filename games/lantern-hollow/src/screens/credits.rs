@@ -14,13 +14,21 @@ const CAPTION_WIDTH: f32 = 208.0;
 /// Each in turn: how they walk, how they take their applause, and what became of them.
 const CAST: [(Animation, Animation, Message); 13] = [
     (anim::mayor::WALK, anim::mayor::TALK, text::MAYOR),
-    (anim::constable::WALK, anim::constable::TALK, text::CONSTABLE),
+    (
+        anim::constable::WALK,
+        anim::constable::TALK,
+        text::CONSTABLE,
+    ),
     (anim::oddment::WALK, anim::oddment::CHEER, text::ODDMENT),
     (anim::dormer::WALK, anim::dormer::SLEEP, text::DORMER),
     (anim::crumb::WALK, anim::crumb::HURT, text::CRUMB),
     (anim::twin::WALK, anim::twin::CHEER, text::TWIN),
     (anim::angler::WALK, anim::angler::CHEER, text::ANGLER),
-    (anim::professor::WALK, anim::professor::TALK, text::PROFESSOR),
+    (
+        anim::professor::WALK,
+        anim::professor::TALK,
+        text::PROFESSOR,
+    ),
     (anim::gran::WALK, anim::gran::TALK, text::GRAN),
     (anim::snuffer::WALK, anim::snuffer::TALK, text::SNUFFER),
     (anim::glim::WALK, anim::glim::GLOW, text::GLIM),
