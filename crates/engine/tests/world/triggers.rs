@@ -204,8 +204,7 @@ fn a_flying_player_is_above_a_floor_and_does_not_stand_on_it() {
         script main() {
             when(Contact::StandsOn, POND, splash);
             when_above(POND, hover);
-            ride(Gait::Flies, 60.0, 14.0);
-            wait(60.secs());
+            thread { ride(Gait::Flies, 60.0, 14.0); wait(60.secs()); }
         }
         script splash() { log("splash"); }
         script hover() { log("above"); unbind_trigger(); }
