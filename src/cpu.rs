@@ -27,6 +27,14 @@ pub(crate) fn set_alarm(due: u32) {
     unsafe { asm!(".set noat", "mtc0 {}, $11", in(reg) due, options(nostack)) };
 }
 
+/// In a handler, the address of the instruction that it came before.
+pub(crate) fn interrupted_at() -> u32 {
+    let address;
+    // SAFETY: reading EPC changes nothing.
+    unsafe { asm!(".set noat", "mfc0 {}, $14", out(reg) address, options(nostack)) };
+    address
+}
+
 #[inline]
 pub(crate) fn status() -> u32 {
     let status;

@@ -24,6 +24,8 @@ pub struct Graphics {
     frame: Option<video::Frame>,
     /// What is written over each picture that has no notice of its own.
     pub warning: Option<&'static str>,
+    /// The length of the latest list.
+    pub list_bytes: usize,
 }
 
 impl Graphics {
@@ -33,6 +35,7 @@ impl Graphics {
             lists: Deque::new(),
             frame: None,
             warning: None,
+            list_bytes: 0,
         }
     }
 
@@ -67,7 +70,7 @@ impl Graphics {
             depth: video::depth(),
         };
         render(picture, assets, target, &mut list)?;
-        let len = list.finish()?;
+        self.list_bytes = list.finish()?;
 
         let fault = (picture.notice.as_deref()).map(|text| ("A script has stopped.\n", text));
         let notice = fault.or(self.warning.map(|heading| (heading, "")));
@@ -75,7 +78,7 @@ impl Graphics {
         let task = Task {
             list: buffer.physical(),
             frame: frame.take_if(|_| notice.is_none() && paint.is_none()),
-            publish: harness::note_list(buffer.physical(), len),
+            publish: harness::note_list(buffer.physical(), self.list_bytes),
         };
         // SAFETY: the renderer draws only to `target`, and `lists` keeps the list for long enough.
         unsafe { rsp::submit(task) };

@@ -5,15 +5,18 @@
 //! emulated cycle however much it moves.
 
 use core::arch::asm;
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use diorama_engine::Pad;
 pub use diorama_formats::harness::Kind;
-use diorama_formats::harness::{BLOCK_MARK, BlockHeader, Orders, PLAN_HEADER_SIZE, TICK_SIZE};
+use diorama_formats::harness::{
+    BLOCK_MARK, BlockHeader, Orders, PLAN_HEADER_SIZE, SAMPLE_COUNTS, TICK_SIZE,
+};
 use diorama_formats::save::{CHIP_BYTES, Chip, SLOT_BYTES};
 use zerocopy::IntoBytes;
 
 use crate::cartridge::{self, Extent};
+use crate::{cpu, rsp};
 
 // These two take an address in register 4 and a length in register 5.
 const OPERANDS: u32 = 0x4200_0000 | 4 << 20 | 5 << 15;
@@ -24,9 +27,8 @@ const EXIT: u32 = 0x4200_006C;
 
 static HAS_PLAN: AtomicBool = AtomicBool::new(false);
 static ATTACHED: AtomicBool = AtomicBool::new(false);
-static FILMING: AtomicBool = AtomicBool::new(false);
-static TIMING: AtomicBool = AtomicBool::new(false);
-static HEARD: AtomicBool = AtomicBool::new(false);
+/// The [`Orders`] of this tick.
+static ORDERS: AtomicU32 = AtomicU32::new(0);
 
 /// What to do in one tick.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +65,7 @@ pub fn attached() -> bool {
 
 /// The orders for a tick, counted from zero. Asking tells the runner that the game is alive.
 pub fn step(tick: u32) -> Step {
-    publish(Kind::Tick, &crate::cpu::count().to_be_bytes());
+    publish(Kind::Tick, &cpu::count().to_be_bytes());
     let plan = HAS_PLAN.load(Relaxed).then(cartridge::attachment);
     let ticks = plan.map_or(0, |plan| plan.word(0));
     let (pad, orders) = match plan.filter(|_| tick < ticks) {
@@ -73,9 +75,13 @@ pub fn step(tick: u32) -> Step {
         ),
         None => (0, Orders::DRAW),
     };
-    FILMING.store(orders.contains(Orders::FILM), Relaxed);
-    TIMING.store(orders.contains(Orders::TIME), Relaxed);
-    HEARD.store(orders.contains(Orders::LISTEN), Relaxed);
+    ORDERS.store(orders.bits(), Relaxed);
+    if orders.contains(Orders::FREEZE) {
+        rsp::freeze_rdp();
+    }
+    if orders.contains(Orders::SAMPLE) {
+        cpu::set_alarm(cpu::count().wrapping_add(1000 + cpu::count() % SAMPLE_COUNTS));
+    }
     Step {
         pad: orders
             .contains(Orders::REPLAY)
@@ -89,21 +95,32 @@ pub fn step(tick: u32) -> Step {
     }
 }
 
+fn is_ordered(orders: Orders) -> bool {
+    ORDERS.load(Relaxed) & orders.bits() != 0
+}
+
+/// Notes that the timer has interrupted the instruction at `address`.
+pub(crate) fn sample(address: u32) {
+    if is_ordered(Orders::SAMPLE) {
+        publish(Kind::Sample, &address.to_be_bytes());
+        cpu::set_alarm(cpu::count().wrapping_add(SAMPLE_COUNTS));
+    }
+}
+
 /// Notes that the `len` bytes at `physical` have just become the picture on the television.
 pub(crate) fn film(physical: u32, len: usize) {
-    if FILMING.load(Relaxed) {
-        publish(Kind::Data, &crate::cpu::count().to_be_bytes());
+    if is_ordered(Orders::FILM) {
+        publish(Kind::Data, &cpu::count().to_be_bytes());
         publish_rdram(Kind::Picture, physical, len);
     }
 }
 
 /// Notes the RSP's list for this tick, and says whether its RDP commands are wanted.
 pub(crate) fn note_list(physical: u32, len: usize) -> bool {
-    let timing = TIMING.load(Relaxed);
-    if timing {
+    if is_ordered(Orders::LIST) {
         publish_rdram(Kind::Data, physical, len);
     }
-    attached() && !timing
+    attached() && (!is_ordered(Orders::TIME) || is_ordered(Orders::COMMANDS))
 }
 
 /// The bytes that the runner attached for a test program.
@@ -143,7 +160,7 @@ pub fn publish_chip(chip: &dyn Chip) {
 pub fn finish() -> ! {
     crate::watchdog::feed(0);
     publish(Kind::Finished, &[]);
-    if HEARD.load(Relaxed) {
+    if is_ordered(Orders::LISTEN) {
         close_emulator();
     }
     loop {

@@ -10,7 +10,7 @@ use critical_section::Mutex;
 
 use crate::mmio::Register;
 use crate::watchdog::{self, Part};
-use crate::{cartridge, clock, cpu, log, pads, reset, video};
+use crate::{cartridge, clock, cpu, harness, log, pads, reset, video};
 
 const MI_INTERRUPT: Register = Register::at(0xA430_0008);
 const MI_MASK: Register = Register::at(0xA430_000C);
@@ -128,6 +128,7 @@ pub(crate) fn dispatch(cs: CriticalSection<'_>, cause: u32) {
     }
     if cause & CAUSE_TIMER != 0 {
         clock::on_alarm(cs);
+        harness::sample(cpu::interrupted_at());
     }
     if cause & CAUSE_RCP != 0 {
         let relayed = u32::from(cartridge::urgent::is_relaying()) << PERIPHERAL;

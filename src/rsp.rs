@@ -41,6 +41,10 @@ const SP_HALTED: u32 = 1 << 0;
 const SP_MIX_WANTED: u32 = 1 << 7;
 /// Read from RDRAM, and clear freeze and flush.
 const DP_PREPARE: u32 = 1 << 0 | 1 << 2 | 1 << 4;
+const DP_FREEZE: u32 = 1 << 3;
+/// Clear the counters of texture loads, of the pipeline and of commands.
+#[cfg(debug_assertions)]
+const DP_CLEAR_COUNTERS: u32 = 1 << 6 | 1 << 7 | 1 << 8;
 
 static CODE: Aligned<[u8; diorama_ucode::CODE.len()]> =
     Aligned(*diorama_ucode::CODE.first_chunk().unwrap());
@@ -67,6 +71,7 @@ struct Queue {
     rsp: Option<Work>,
     /// How many of the RSP and the RDP are still at work on the first task.
     working: u8,
+    is_rdp_frozen: bool,
     started_at: u32,
     /// The counts that the last finished task took.
     took: u32,
@@ -76,6 +81,7 @@ static QUEUE: Mutex<RefCell<Queue>> = Mutex::new(RefCell::new(Queue {
     tasks: Deque::new(),
     rsp: None,
     working: 0,
+    is_rdp_frozen: false,
     started_at: 0,
     took: 0,
 }));
@@ -204,6 +210,21 @@ pub fn last_duration() -> u32 {
     critical_section::with(|cs| QUEUE.borrow_ref(cs).took)
 }
 
+/// The RDP's own counts since the last call, in cycles of 62.5 MHz: with commands waiting, with its
+/// pipeline busy, and loading textures. They hold a quarter of a second.
+#[cfg(debug_assertions)]
+pub(crate) fn take_rdp_counters() -> [u32; 3] {
+    let counters = [2, 3, 4].map(|it| DP_STATUS.offset(it).read() & 0xFF_FFFF);
+    DP_STATUS.write(DP_CLEAR_COUNTERS);
+    counters
+}
+
+/// Has no list drawn from now on, and none wait for the RDP. Only an emulator's takes commands so.
+pub(crate) fn freeze_rdp() {
+    critical_section::with(|cs| QUEUE.borrow_ref_mut(cs).is_rdp_frozen = true);
+    DP_STATUS.write(DP_FREEZE);
+}
+
 impl Queue {
     /// Starts an idle RSP on the next list, which sees to sound first, or else on sound.
     fn dispatch(&mut self) {
@@ -216,7 +237,7 @@ impl Queue {
             Some(task) => {
                 job(offset_of!(Job, list)).write(task.list);
                 job(offset_of!(Job, pause)).write(task.publish.into());
-                self.working = 2;
+                self.working = if self.is_rdp_frozen { 1 } else { 2 };
                 watchdog::watch(Part::List);
                 (Work::List, 0, SP_INTERRUPT_AT_BREAK)
             }

@@ -51,6 +51,7 @@ fn play(game: &'static Game) -> Result<Infallible, Damaged> {
         tools: crate::tools::Tools::new(&mut engine),
         engine,
         busy: 0,
+        times: None,
         list: empty_list(),
         graphics: Graphics::new(),
         loader: Loader::new(),
@@ -85,6 +86,8 @@ struct Session<'a> {
     tools: crate::tools::Tools,
     /// The CPU's counts for the last tick, and for its draw list once that is filled.
     busy: u32,
+    /// Those of a timed tick whose list may still be running.
+    times: Option<Times>,
     list: Box<DrawList>,
     graphics: Graphics,
     loader: Loader,
@@ -146,14 +149,16 @@ impl Session<'_> {
         self.due += 1;
 
         if step.picture {
+            self.publish_times();
             self.publish_picture();
         } else if step.timed {
-            self.publish_times();
+            self.time();
         } else if step.draw && self.has_map {
             // A tick that asks for a map is black, and the load should not wait for that.
             self.draw_if_in_time();
         }
         if step.last {
+            self.publish_times();
             self.graphics.wait_idle();
             harness::publish(Kind::Report, self.engine.report().as_bytes());
             let free = [heap::free(), self.overlays.free_pages() * PAGE];
@@ -250,23 +255,35 @@ impl Session<'_> {
         self.due = clock::ticks() + 1;
     }
 
-    /// Draws this very tick, and hands the runner the times.
-    fn publish_times(&mut self) {
-        interrupt::wait_until(|| self.graphics.ready());
+    /// Draws this very tick, and notes the times. The next tick goes on while the RSP works.
+    fn time(&mut self) {
         let (tick, began) = (self.busy, cpu::count());
         self.describe(1.0);
-        let described = cpu::count();
+        let draw = cpu::count().wrapping_sub(began);
+        self.publish_times();
+        interrupt::wait_until(|| self.graphics.ready());
+        let began = cpu::count();
         self.render();
-        let rendered = cpu::count();
-        self.graphics.wait_idle();
-        let times = Times {
+        self.times = Some(Times {
             tick: tick.into(),
-            draw: described.wrapping_sub(began).into(),
-            render: rendered.wrapping_sub(described).into(),
-            rsp: rsp::last_duration().into(),
-        };
-        harness::publish(Kind::Data, times.as_bytes());
+            draw: draw.into(),
+            render: cpu::count().wrapping_sub(began).into(),
+            rsp: 0.into(),
+            list_bytes: (self.graphics.list_bytes as u32).into(),
+            map: self.engine.world().map().0.into(),
+            is_battle: self.engine.shows_battle().into(),
+            is_covered: self.list.view.is_none().into(),
+        });
         self.due = clock::ticks() + 1;
+    }
+
+    /// Hands the runner those that were last noted, once the RSP has finished.
+    fn publish_times(&mut self) {
+        if let Some(times) = self.times.take() {
+            self.graphics.wait_idle();
+            let rsp = rsp::last_duration().into();
+            harness::publish(Kind::Times, Times { rsp, ..times }.as_bytes());
+        }
     }
 
     fn draw(&mut self, blend: f32) {

@@ -21,6 +21,8 @@ use crate::{cpu, heap, log, rsp};
 const OPENS_MENU: Buttons = Buttons::L.union(Buttons::R);
 /// The meter shows the worst of so many pictures, or its figures could not be read.
 const METER_PICTURES: u32 = 20;
+const COUNTS_PER_PERCENT: u32 = cpu::COUNTS_PER_SECOND / 60 / 100;
+const RDP_CYCLES_PER_PERCENT: u32 = COUNTS_PER_PERCENT * 4 / 3;
 
 /// What has the pad.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,8 +40,9 @@ pub(crate) struct Tools {
     awaits_release: bool,
     menu: Menu,
     switches: Switches,
-    /// The counts of the CPU and of the RSP: the worst so far, and those that are shown.
-    costs: [[u32; 2]; 2],
+    /// Percentages of a frame, for the CPU, the RSP and each counter of the RDP: the worst so far, and
+    /// those that are shown.
+    costs: [[u32; 5]; 2],
     pictures: u32,
 }
 
@@ -133,18 +136,22 @@ impl Tools {
 
     fn paint_meter(&mut self, pixels: &mut Pixels, engine: &Engine, scene: &Scene) -> fmt::Result {
         let [worst, shown] = &mut self.costs;
-        *worst = [
-            worst[0].max(scene.cpu_counts),
-            worst[1].max(rsp::last_duration()),
-        ];
+        let [cpu, rsp] = [scene.cpu_counts, rsp::last_duration()].map(|it| it / COUNTS_PER_PERCENT);
+        let [commands, pipe, loads] =
+            rsp::take_rdp_counters().map(|it| it / RDP_CYCLES_PER_PERCENT);
+        for (worst, cost) in worst.iter_mut().zip([cpu, rsp, commands, pipe, loads]) {
+            *worst = cost.max(*worst);
+        }
         if self.pictures.is_multiple_of(METER_PICTURES) {
             *shown = core::mem::take(worst);
         }
         self.pictures = self.pictures.wrapping_add(1);
-        let [cpu, rsp] = shown.map(|counts| counts / (cpu::COUNTS_PER_SECOND / 60 / 100));
+        let [cpu, rsp, commands, pipe, loads] = shown;
         write!(
             Screen::over(pixels),
-            "CPU {cpu}%  RSP {rsp}%  scripts {}\nfree: heap {} KiB, pool {}/{POOL_PAGES}",
+            "CPU {cpu}%  RSP {rsp}%  scripts {}\n\
+             RDP {commands}%  pipe {pipe}%  loads {loads}%\n\
+             free: heap {} KiB, pool {}/{POOL_PAGES}",
             engine.scripts_alive(),
             heap::free() / 1024,
             scene.free_pages,

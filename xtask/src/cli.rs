@@ -38,6 +38,8 @@ enum Command {
     Sim(crate::game::sim::Args),
     /// Shows the RAM of each region, map and battle, and the ROM of each asset
     Size(crate::game::size::Args),
+    /// Shows what each frame of a replay costs the CPU, the RSP and the RDP
+    Profile(crate::profile::Args),
     /// Measures emulated cycles, and shows them beside baselines and targets
     Bench(crate::bench::Args),
     /// Shows the bytecode of the game's scripts, or runs a file of classic commands
@@ -69,6 +71,7 @@ impl Cli {
             Command::Debug(args) => crate::debug::run(&game()?, args),
             Command::Sim(args) => crate::game::sim::run(&game()?, &args),
             Command::Size(args) => crate::game::size::run(&game()?, &args),
+            Command::Profile(args) => crate::profile::run(&game()?, &args),
             Command::Bench(args) => {
                 engine::require_checkout("`bench`")?;
                 crate::bench::run(&game()?, &args)

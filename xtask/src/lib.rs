@@ -21,6 +21,7 @@ pub mod overlays;
 mod play;
 pub mod preview;
 mod process;
+mod profile;
 mod release;
 pub mod rig;
 mod run;

@@ -4,7 +4,7 @@
 //! payload's length in bytes, two words a tick (a pad's joybus reply, and [`Orders`]), and then the
 //! payload. The kernel answers with blocks of memory, each after a [`BlockHeader`].
 
-use zerocopy::big_endian::U32;
+use zerocopy::big_endian::{U16, U32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, TryFromBytes};
 
 /// Bytes from the start of a plan to its first tick.
@@ -13,6 +13,9 @@ pub const PLAN_HEADER_SIZE: u32 = 8;
 pub const TICK_SIZE: u32 = 8;
 /// The byte before a [`BlockHeader`]. UTF-8 never has it, so a block may interrupt a line of the log.
 pub const BLOCK_MARK: u8 = 0xFF;
+
+/// The CPU's counts from one [`Kind::Sample`] to the next. It is prime, so as to fall in with no loop.
+pub const SAMPLE_COUNTS: u32 = 4001;
 
 bitflags::bitflags! {
     /// What a plan asks of one tick.
@@ -27,8 +30,8 @@ bitflags::bitflags! {
         /// Until the next tick, publish each picture as it reaches the television, with the CPU's
         /// count as [`Kind::Data`].
         const FILM = 1 << 3;
-        /// Draw this tick however late, with no pause for the RDP's commands. Publish the RSP's
-        /// list and then the [`Times`], each as [`Kind::Data`].
+        /// Draw this tick however late, with no pause for the RDP's commands. Publish its
+        /// [`Times`].
         const TIME = 1 << 4;
         /// The sound is being recorded: wait for the clock even without drawing. After the last
         /// tick, close the emulator, which completes the recording.
@@ -37,6 +40,14 @@ bitflags::bitflags! {
         const UNPLUG = 1 << 6;
         /// In the first tick: no runner listens, so publish nothing, and play on after the last.
         const ALONE = 1 << 7;
+        /// Publish the RSP's list, as [`Kind::Data`].
+        const LIST = 1 << 8;
+        /// Publish the RDP's commands, though the tick is timed.
+        const COMMANDS = 1 << 9;
+        /// Stop the RDP for good. The RSP works as before, and the emulator is much faster.
+        const FREEZE = 1 << 10;
+        /// Publish where the CPU is, about every [`SAMPLE_COUNTS`]. That takes PAL's clock away.
+        const SAMPLE = 1 << 11;
     }
 }
 
@@ -52,6 +63,14 @@ pub struct Times {
     pub render: U32,
     /// From the start of the RSP's task to its end.
     pub rsp: U32,
+    /// The length of its list.
+    pub list_bytes: U32,
+    /// The index of the map.
+    pub map: U16,
+    /// 1 in a battle.
+    pub is_battle: u8,
+    /// 1 while a load has the picture wholly covered.
+    pub is_covered: u8,
 }
 
 /// What sound has done. Each count wraps.
@@ -90,6 +109,10 @@ pub enum Kind {
     Sound,
     /// The next bytes of the save chip, after the last tick.
     Chip,
+    /// The [`Times`] of the last tick that was timed.
+    Times,
+    /// The address of the instruction that the CPU is at.
+    Sample,
     /// Nothing: the program has ended.
     Finished,
 }

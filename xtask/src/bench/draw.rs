@@ -224,11 +224,8 @@ pub(super) fn play(start: &Start, replay: Replay, frames: usize) -> Result<Visit
         ..Launch::new(&rom, rom.with_extension("elf"))
     };
     let mut outcome = Session::start(launch)?.finish()?;
-    let frames = outcome.data.as_chunks().0.iter().skip(WARM_UP);
-    let frames = Vec::from_iter(
-        frames
-            .filter_map(|[list, times]| Some((list.clone(), Times::read_from_bytes(times).ok()?))),
-    );
+    let times = outcome.times.iter().map(|it| it.0);
+    let frames = Vec::from_iter(outcome.data.into_iter().zip(times).skip(WARM_UP));
     ensure!(
         frames.len() == wanted,
         "the gallery timed {} frames",

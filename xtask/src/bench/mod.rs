@@ -6,6 +6,7 @@ mod boot;
 mod build;
 mod compile;
 mod draw;
+mod frame;
 mod grid;
 mod load;
 mod scripts;
@@ -22,7 +23,7 @@ use crate::output;
 /// The arguments of `bench`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Runs only the benchmarks whose names contain this. The slow `build` ones run only if it starts with that word
+    /// Runs only the benchmarks whose names contain this. The slow `build` and `frame` ones run only if it starts with that word
     filter: Option<String>,
     /// Writes the figures to this file as well
     #[arg(long, value_name = "FILE")]
@@ -121,13 +122,15 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
         .chain(draw::benchmarks())
         .chain(audio::BENCHMARKS)
         .chain(scripts::benchmarks())
+        .chain(frame::BENCHMARKS)
         .chain(build::BENCHMARKS)
         .collect();
     let chosen: Vec<_> = all
         .iter()
         .filter(|benchmark| benchmark.name.contains(filter))
         .filter(|benchmark| {
-            !benchmark.name.starts_with(build::PREFIX) || filter.starts_with(build::PREFIX)
+            let is_wanted = |slow| !benchmark.name.starts_with(slow) || filter.starts_with(slow);
+            is_wanted(build::PREFIX) && is_wanted(frame::PREFIX)
         })
         .collect();
     let names: Vec<_> = all.iter().map(|benchmark| benchmark.name).collect();
@@ -151,6 +154,8 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
             measure(game, benchmark).with_context(|| format!("cannot measure {name}"))?;
         let clock = if unit == compile::UNIT || name.starts_with(build::PREFIX) {
             "on this computer"
+        } else if name == frame::RDP {
+            "modelled"
         } else {
             "emulated"
         };

@@ -28,7 +28,7 @@ pub use cen64::Cen64;
 pub use live::{Live, Setting};
 pub(crate) use log::Decoder;
 pub use outcome::Outcome;
-pub use plan::Plan;
+pub use plan::{Plan, Profiling};
 pub(crate) use probe::probe_renderer;
 pub use recording::Recording;
 pub use session::{Launch, Session};

@@ -1,8 +1,11 @@
 //! What a run produced, and the verdict on it.
 
-use anyhow::{Result, bail, ensure};
-use diorama_formats::harness::{Kind, Meter};
+use std::mem::take;
+
+use anyhow::{Context, Result, bail, ensure};
+use diorama_formats::harness::{Kind, Meter, Times};
 use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use diorama_rdp_cost::{Cost, Model};
 use diorama_rdp_validator::Validator;
 use image::RgbImage;
 use zerocopy::FromBytes;
@@ -39,6 +42,10 @@ pub struct Outcome {
     pub rdp_lists: Vec<Vec<u64>>,
     /// How many words of RDP commands the validator saw.
     pub rdp_words: usize,
+    /// Those of each timed tick, with the RDP's modelled cost if its commands were given.
+    pub times: Vec<(Times, Option<Cost>)>,
+    /// Where the CPU was, at each sample.
+    pub samples: Vec<u32>,
     /// The blocks of kind `Data`.
     pub data: Vec<Vec<u8>>,
     /// The game's state after its last tick.
@@ -117,7 +124,10 @@ pub struct Recorder {
     decoder: Decoder,
     keep_rdp: bool,
     validator: Validator,
+    /// The list that is being given, or else the last.
     rdp_list: Vec<u64>,
+    has_list_ended: bool,
+    model: Model,
 }
 
 impl Recorder {
@@ -129,6 +139,8 @@ impl Recorder {
             keep_rdp,
             validator: Validator::new(),
             rdp_list: Vec::new(),
+            has_list_ended: false,
+            model: Model::default(),
         }
     }
 
@@ -176,6 +188,14 @@ impl Recorder {
                 self.outcome.underruns = meter.underruns.get();
             }
             Kind::Chip => self.outcome.chip.extend(bytes),
+            Kind::Times => {
+                let times = Times::read_from_bytes(&bytes).ok();
+                let times = times.context("the console sent broken times")?;
+                let list = self.take_ended_list();
+                let cost = list.map(|it| self.model.cost(&it));
+                self.outcome.times.push((times, cost));
+            }
+            Kind::Sample => (self.outcome.samples).extend(bytes.try_into().map(u32::from_be_bytes)),
             Kind::Finished => {}
         }
         Ok(())
@@ -198,19 +218,21 @@ impl Recorder {
         self.validator.feed(&words);
         self.note_findings();
         self.outcome.rdp_words += words.len();
-        if self.keep_rdp {
-            self.rdp_list.extend(words);
-        }
+        self.take_ended_list();
+        self.rdp_list.extend(words);
         Ok(())
+    }
+
+    fn take_ended_list(&mut self) -> Option<Vec<u64>> {
+        take(&mut self.has_list_ended).then(|| take(&mut self.rdp_list))
     }
 
     fn end_rdp_list(&mut self) {
         self.validator.end_list();
         self.note_findings();
+        self.has_list_ended = true;
         if self.keep_rdp {
-            self.outcome
-                .rdp_lists
-                .push(std::mem::take(&mut self.rdp_list));
+            self.outcome.rdp_lists.push(self.rdp_list.clone());
         }
     }
 

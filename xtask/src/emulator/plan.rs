@@ -20,14 +20,27 @@ pub struct Plan {
     pub draw_only_pictures: bool,
     /// Takes every picture that reaches the television, and the CPU's count at that time as data.
     pub film: bool,
-    /// Draws every tick. Each but the `pictures` gives the RSP's list and its times as data.
+    /// Draws every tick. Each but the `pictures` gives its times, and the RSP's list as data.
     pub timed: bool,
+    /// Times some ticks, and has the RDP draw nothing.
+    pub profile: Option<Profiling>,
     /// Keeps to the clock whatever is drawn, and records the sound.
     pub listen: bool,
     /// Publishes nothing, and plays on after the last tick.
     pub alone: bool,
     /// Bytes for a test program, which finds them with `harness::payload`.
     pub payload: Vec<u8>,
+}
+
+/// Which ticks to time, and what else to find out about them.
+#[derive(Clone, Debug)]
+pub struct Profiling {
+    /// In rising order.
+    pub ticks: Vec<u32>,
+    /// Those of them that give the RDP's commands.
+    pub modelled: Vec<u32>,
+    /// Whether to sample where the CPU is, which disturbs its times.
+    pub samples: bool,
 }
 
 impl Plan {
@@ -48,7 +61,18 @@ impl Plan {
                 "the run ends before the picture of tick {tick}"
             );
             orders[tick as usize] |= Orders::DRAW | Orders::PICTURE;
-            orders[tick as usize] -= Orders::TIME;
+            orders[tick as usize] -= Orders::TIME | Orders::LIST;
+        }
+        if let Some(profile) = &self.profile {
+            for &tick in &profile.ticks {
+                let orders = &mut orders[tick as usize];
+                *orders |= Orders::TIME;
+                orders.set(
+                    Orders::COMMANDS,
+                    profile.modelled.binary_search(&tick).is_ok(),
+                );
+                orders.set(Orders::SAMPLE, profile.samples);
+            }
         }
 
         let mut bytes = Vec::from(self.ticks.to_be_bytes());
@@ -68,7 +92,8 @@ impl Plan {
         orders.set(Orders::DRAW, !self.draw_only_pictures);
         orders.set(Orders::UNPLUG, self.unplugged);
         orders.set(Orders::FILM, self.film);
-        orders.set(Orders::TIME, self.timed);
+        orders.set(Orders::TIME | Orders::LIST, self.timed);
+        orders.set(Orders::FREEZE, self.profile.is_some());
         orders.set(Orders::LISTEN, self.listen);
         orders.set(Orders::ALONE, self.alone);
         orders

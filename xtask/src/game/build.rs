@@ -107,6 +107,11 @@ impl Compiled {
             .0)
     }
 
+    /// The symbol and the address of each function that is always in memory.
+    pub(crate) fn core_functions(&self) -> &[(String, u32)] {
+        &self.linked.program.core.functions
+    }
+
     fn payload(&self, start: &Start) -> Result<Payload> {
         let start = start.find(&self.game, self.game.start.clone())?;
         payload::write(&self.game, &start, &self.linked.program.overlays)

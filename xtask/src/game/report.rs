@@ -36,17 +36,19 @@ pub struct Position {
     pub z: f32,
 }
 
+const DAMAGED: &str = "the game's report is damaged";
+
 impl Game {
+    /// That of the map which the console knows by this `index`.
+    pub(crate) fn map_name(&self, index: u16) -> Result<&str> {
+        let map = self.assets.maps.get(usize::from(index));
+        Ok(&map.context(DAMAGED)?.name.text)
+    }
+
     /// Reads the bytes of the engine's report, as the console or the simulation hands them over.
     pub fn report(&self, bytes: &[u8], log: Vec<String>) -> Result<Report> {
-        const DAMAGED: &str = "the game's report is damaged";
         let state = diorama_engine::Report::try_read_from_bytes(bytes)
             .ok()
-            .context(DAMAGED)?;
-        let map = self
-            .assets
-            .maps
-            .get(usize::from(state.map.get()))
             .context(DAMAGED)?;
         let [x, y, z] = state.player.map(f32::from);
         let mode = match (
@@ -59,7 +61,7 @@ impl Game {
         Ok(Report {
             ticks: state.ticks.get(),
             mode: mode.to_owned(),
-            map: map.name.text.clone(),
+            map: self.map_name(state.map.get())?.to_owned(),
             player: Position { x, y, z },
             state_hash: format!("{:016x}", state.state_hash.get()),
             log,

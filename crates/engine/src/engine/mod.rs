@@ -197,7 +197,8 @@ impl Engine {
         }
     }
 
-    fn shows_battle(&self) -> bool {
+    /// Whether the picture is of a stage.
+    pub fn shows_battle(&self) -> bool {
         matches!(self.phase, Phase::Battle { .. } | Phase::LeaveBattle)
     }
 

@@ -66,11 +66,6 @@ impl Engine {
 }
 
 impl World {
-    /// The map that the player is on.
-    pub fn map(&self) -> Map {
-        self.arrival.to.map()
-    }
-
     /// The x and z of the way that the stick goes, when it is to the right.
     pub fn rightward(&self) -> Vec2 {
         self.camera.right()

@@ -88,6 +88,11 @@ impl World {
             && !self.scene.hud.holds_pad()
     }
 
+    /// The map that the player is on.
+    pub fn map(&self) -> crate::Map {
+        self.arrival.to.map()
+    }
+
     /// Finds what the player touches and which triggers hold, and takes the first exit that does.
     pub(crate) fn test_triggers(&mut self) -> Result<(), Mistake> {
         let asks = Asks {
