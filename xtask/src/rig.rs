@@ -22,7 +22,8 @@ pub const TARGET: Target = Target {
     depth: DEPTH,
 };
 
-const LIST_WORDS: usize = 16 * 1024;
+/// The most that a list holds.
+pub const LIST_WORDS: usize = 16 * 1024;
 /// The RSP's cycles in one of the CPU's counts.
 pub const RSP_CYCLES_PER_COUNT: f64 = 4.0 / 3.0;
 

@@ -20,6 +20,8 @@ fn the_figures_are_within_their_limits() -> Result<()> {
     // a few cycles or bits for each command of a script and each piece that is drawn.
     let all = [
         ("rsp.grid", 22.0..=110.0),
+        ("rsp.backface", 3.0..=18.0),
+        ("rsp.offscreen", 3.0..=12.0),
         ("draw.sprites_cpu_percent", 1.0..=15.0),
         ("draw.sprites_rsp_percent", 1.0..=15.0),
         ("draw.effects_cpu_percent", 1.0..=15.0),
@@ -41,7 +43,8 @@ fn the_figures_are_within_their_limits() -> Result<()> {
         ("evt.mean", 1.0..=11.0),
         ("evt.size", 1.0..=50.0),
     ];
-    for (name, limits) in all {
+    let scene = std::env::var_os("DIORAMA_SAMPLES").map(|_| ("rsp.scene", 11.0..=118.0));
+    for (name, limits) in all.into_iter().chain(scene) {
         let value = figures[name]["value"].as_f64();
         assert!(
             value.is_some_and(|value| limits.contains(&value)),

@@ -8,7 +8,7 @@
 use zerocopy::big_endian::{I16, U16, U32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::mesh::{LANES, MAX_VERTICES};
+use crate::mesh::{LANES, MAX_VERTICES, VertexBlock};
 
 /// No clip coordinate may be this large, so that the sum of two fits 16.16 bits.
 pub const CLIP_LIMIT: f32 = 16384.0;
@@ -63,6 +63,13 @@ pub struct Command {
     pub size: U16,
     /// The place in RDRAM of a cluster, or of a package to load first. Zero is no package.
     pub address: U32,
+}
+
+impl Command {
+    /// The size of the cluster that it draws.
+    pub fn cluster_bytes(&self) -> usize {
+        usize::from(self.size.get()) + usize::from(self.vertex_blocks) * size_of::<VertexBlock>()
+    }
 }
 
 /// Takes a vertex's position, as a fraction of its cube, to clip space.

@@ -7,11 +7,12 @@ mod build;
 mod compile;
 mod draw;
 mod frame;
-mod grid;
 mod load;
+mod rsp;
 mod scripts;
 mod world;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -48,14 +49,19 @@ struct Measurement {
     note: String,
 }
 
+/// Why a benchmark cannot run here. The others still do.
+#[derive(Debug)]
+struct Unmeasured(String);
+
+impl fmt::Display for Unmeasured {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "not measured: {}", self.0)
+    }
+}
+
+impl std::error::Error for Unmeasured {}
+
 const BENCHMARKS: &[Benchmark] = &[
-    Benchmark {
-        name: "rsp.grid",
-        unit: "RSP cycles a triangle",
-        baseline: Some((182.6, "Tiny3D")),
-        target: 91.0,
-        measure: |_, _| grid::measure(),
-    },
     Benchmark {
         name: "boot.ms",
         unit: "ms",
@@ -116,9 +122,9 @@ fn once<T>(kept: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Resu
 /// Runs the command.
 pub fn run(game: &Path, args: &Args) -> Result<()> {
     let filter = args.filter.as_deref().unwrap_or_default();
-    let all: Vec<_> = BENCHMARKS
-        .iter()
-        .copied()
+    let all: Vec<_> = rsp::BENCHMARKS
+        .into_iter()
+        .chain(BENCHMARKS.iter().copied())
         .chain(draw::benchmarks())
         .chain(audio::BENCHMARKS)
         .chain(scripts::benchmarks())
@@ -150,8 +156,13 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
         measure,
     } in chosen
     {
-        let Measurement { value, note } =
-            measure(game, benchmark).with_context(|| format!("cannot measure {name}"))?;
+        let Measurement { value, note } = match measure(game, benchmark) {
+            Err(error) if error.is::<Unmeasured>() => {
+                println!("{name:<13} {error}");
+                continue;
+            }
+            result => result.with_context(|| format!("cannot measure {name}"))?,
+        };
         let clock = if unit == compile::UNIT || name.starts_with(build::PREFIX) {
             "on this computer"
         } else if name == frame::RDP {

@@ -25,24 +25,14 @@ const SKY: draw::Colour = [112, 136, 168];
 /// The usual lens.
 const FIELD_OF_VIEW: f32 = 25_f32.to_radians();
 /// The way from a map to the camera: in front, above, and a little to the right.
-const VIEWPOINT: Vec3 = Vec3::new(0.35, 0.55, 1.0);
+pub(crate) const VIEWPOINT: Vec3 = Vec3::new(0.35, 0.55, 1.0);
 /// How much larger the picture is than what it shows.
 const MARGIN: f32 = 1.08;
 const ASPECT: f32 = SCREEN_WIDTH as f32 / SCREEN_HEIGHT as f32;
 
 /// All of a map's scenery.
 pub fn map(asset: &[u8]) -> Result<RgbImage> {
-    let scenery = Scenery::read(asset)?;
-    let origin = Vec3::from(scenery.header.origin.map(f32::from));
-    let step = scenery.header.side.get() / CUBE_STEPS;
-    let corners = scenery.clusters.iter().flat_map(|cluster| {
-        let [low, high] = [cluster.low, cluster.high].map(|corner| corner.map(u16::from));
-        (0..8).map(move |bits: usize| {
-            let steps = [0, 1, 2].map(|axis| [low, high][bits >> axis & 1][axis]);
-            origin + Vec3::from(steps.map(f32::from)) * step
-        })
-    });
-    let view = Some(frame(&corners.collect::<Vec<_>>(), VIEWPOINT.normalize()));
+    let view = Some(whole_view(asset, VIEWPOINT)?);
     let picture = DrawList {
         view,
         ..DrawList::default()
@@ -53,7 +43,22 @@ pub fn map(asset: &[u8]) -> Result<RgbImage> {
     pictures.pop().context("the console sent no picture")
 }
 
-/// The view from the direction `back` that just holds `points`.
+/// The view from the direction `back` that just holds all of a map's scenery.
+pub(crate) fn whole_view(asset: &[u8], back: Vec3) -> Result<View> {
+    let scenery = Scenery::read(asset)?;
+    let origin = Vec3::from(scenery.header.origin.map(f32::from));
+    let step = scenery.header.side.get() / CUBE_STEPS;
+    let corners = scenery.clusters.iter().flat_map(|cluster| {
+        let [low, high] = [cluster.low, cluster.high].map(|corner| corner.map(u16::from));
+        (0..8).map(move |bits: usize| {
+            let steps = [0, 1, 2].map(|axis| [low, high][bits >> axis & 1][axis]);
+            origin + Vec3::from(steps.map(f32::from)) * step
+        })
+    });
+    Ok(frame(&corners.collect::<Vec<_>>(), back.normalize()))
+}
+
+/// The same, for `points`.
 fn frame(points: &[Vec3], back: Vec3) -> View {
     let (low, high) = bounds(points);
     let target = low.midpoint(high);
@@ -94,6 +99,6 @@ fn bounds(points: &[Vec3]) -> (Vec3, Vec3) {
     (bound(Vec3::min), bound(Vec3::max))
 }
 
-fn assets<'a>(scenery: Option<&'a [u8]>, store: &'a dyn Store) -> Assets<'a> {
+pub(crate) fn assets<'a>(scenery: Option<&'a [u8]>, store: &'a dyn Store) -> Assets<'a> {
     Assets { scenery, store }
 }
