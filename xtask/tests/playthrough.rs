@@ -151,7 +151,7 @@ fn finish_from(nth: usize) -> Result<()> {
 
     let is_full = std::env::var_os("DIORAMA_FULL").is_some();
     for seed in 0..if is_full { 25 } else { 1 } {
-        let output = restart(&format!("--wander=4000 --seed={}", 100 * nth + seed))?;
+        let output = restart(&format!("--wander=12000 --seed={}", 100 * nth + seed))?;
         assert_exit(&output, 0, &["THE END"]);
     }
     Ok(())

@@ -9,12 +9,14 @@ use crate::{Activity, Pilot, Result, Stop, stuck};
 const PATIENCE: u32 = 20 * 60 * TICK_RATE;
 /// How long it looks at a page that has been printed, and at a choice or a menu.
 const GLANCE: (u32, u32) = (30, 16);
+/// How many choices of one scene get the same option.
+const PERSISTENCE: usize = 3;
 
 impl Pilot<'_> {
     /// Deals with those until the player is free, and gives whether there was any.
     pub(crate) fn attend(&mut self) -> Result<bool> {
         let played = |pilot: &Self| pilot.flight.ticks.iter().sum::<u32>();
-        let (start, mut has_fought) = (played(self), false);
+        let (start, mut has_fought, mut choices) = (played(self), false, 0);
         loop {
             if self.is_finished() {
                 return Err(Stop::Off);
@@ -39,7 +41,10 @@ impl Pilot<'_> {
                     self.tap(Buttons::A)?;
                 }
                 (_, Some(Question::Choice(cursor))) => {
-                    let option = self.answer.take().unwrap_or(cursor);
+                    // A scene that keeps asking wants another answer. The cursor goes round.
+                    let another = cursor + choices / PERSISTENCE;
+                    let option = self.answer.take().unwrap_or(another);
+                    choices += 1;
                     self.pause(GLANCE.0)?;
                     self.choose(cursor, option)?;
                 }

@@ -32,10 +32,10 @@ pub enum Story {
     MotleyJoined,
     /// Glim the glow-worm has joined.
     GlimJoined,
-    /// Pip has read Ember's letter: she was not stolen.
+    /// Pip has read Candela's letter: she was not stolen.
     LetterRead,
-    /// Lord Snuffer is beaten, and Ember rides home in Pip's lantern.
-    EmberFreed,
+    /// Lord Snuffer is beaten, and Candela rides home in Pip's lantern.
+    CandelaFreed,
     /// The Great Lantern burns again.
     Relit,
 }

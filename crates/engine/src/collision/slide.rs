@@ -7,6 +7,7 @@
 use glam::Vec2;
 use heapless::Vec;
 
+use super::EASE;
 use crate::maths::{Measure, greater, lesser};
 
 /// Most obstacles that are minded at once.
@@ -77,6 +78,13 @@ impl Obstacles {
             (self.nearest(wish)).filter(|&it| (it - wish / 2.0).size() <= leeway + SLACK)
         {
             return (motion, false);
+        }
+        // Deep in two walls it could otherwise be held there, until rounding let it through one.
+        if let Some(way_out) = self
+            .nearest(Vec2::ZERO)
+            .filter(|it| it.size() <= 2.0 * EASE)
+        {
+            return (way_out.at_most(EASE), false);
         }
         // The body cannot leave them all, so it only has to come no closer.
         for obstacle in &mut self.0 {

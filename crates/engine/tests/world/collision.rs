@@ -94,6 +94,25 @@ fn an_acute_corner_holds_the_player_still_and_lets_go() {
 }
 
 #[test]
+fn one_who_lands_just_short_of_a_crate_beside_a_wall_is_eased_out_of_it() {
+    for start in 0..60 {
+        let beside = wall(Vec2::new(13.0, -900.0), Vec2::new(13.0, 900.0));
+        let middle = Vec2::new(-11.0, -40.0 - start as f32 / 4.0);
+        let shapes = [
+            ground([-900.0, 0.0], [900.0, 0.0]),
+            crate_at(middle, 0.0, Vec2::new(16.0, 17.0), 24.0),
+            beside,
+        ];
+        let mut rig = Rig::on(shapes.concat());
+        rig.hold(stick(80, 18), 4);
+        rig.hold(with_a(stick(80, 18)), 30);
+        let feet = rig.hold(stick(80, 18), 20);
+        let is_clear = feet.z - middle.y >= 17.0 + RADIUS - 0.1;
+        assert!(feet.y == 24.0 || is_clear, "{start}: {feet}");
+    }
+}
+
+#[test]
 fn a_gully_of_steep_faces_can_be_jumped_out_of() {
     let mut rig = Rig::on(profile(&[
         [-99.0, 0.0],

@@ -5,7 +5,11 @@ use crate::combat::advice::{Tip, is_news, remark};
 use crate::combat::{SWING, spit_fire};
 
 parts! {
-    BODY: Part::new(anim::drip::IDLE).is(Traits::FIERY),
+    BODY: Part::new(anim::drip::IDLE)
+        .pose(Pose::Run, anim::drip::WALK)
+        .pose(Pose::Attack, anim::drip::ATTACK)
+        .pose(Pose::Hurt, anim::drip::HURT)
+        .is(Traits::FIERY),
 }
 
 pub static ROLE: Role = Role::new(msg::foes::DRIP, PARTS)
@@ -29,7 +33,6 @@ evt! {
             mend(me, patient).await;
         } else {
             prepare(me, &HOT_WAX);
-            set_animation(body(me), anim::drip::ATTACK);
             spit_fire(me, 0.5).await;
         }
     }

@@ -8,6 +8,7 @@ use crate::combat::{WOUND_UP, land_blow, lurk, spit_fire, sway, withdraw};
 
 parts! {
     BODY: Part::new(anim::snuffer::IDLE)
+        .pose(Pose::Attack, anim::snuffer::ATTACK)
         .pose(Pose::Hurt, anim::snuffer::HURT)
         .aimed_at(0, -8)
         .defence(99),

@@ -8,6 +8,7 @@ parts! {
     BODY: Part::new(anim::waxback::IDLE)
         .pose(Pose::Run, anim::waxback::WALK)
         .pose(Pose::Attack, anim::waxback::ATTACK)
+        .pose(Pose::Hurt, anim::waxback::HURT)
         .when(Condition::FLIPPED, anim::waxback::FLIPPED)
         .defence(2)
         .is(Traits::FLIPPABLE),

@@ -36,7 +36,7 @@ pub static GLOOMERS: Formation = Formation::on(
 pub static GATE_GUARDS: Formation = Formation::on(
     stage::WOODS,
     &[
-        sootling(0, 1),
+        Foe::new(actor::CONKER, 0),
         Foe::new(actor::WAXBACK, 1),
         Foe::new(actor::FLITTERMOUSE, 2).row(1),
     ],

@@ -80,7 +80,7 @@ evt! {
         if entered_by(entry::START) {
             match game::STORY {
                 Story::Opening => { spawn opening::play(); }
-                Story::EmberFreed => { spawn finale::play(); }
+                Story::CandelaFreed => { spawn finale::play(); }
                 _ => {}
             }
         }

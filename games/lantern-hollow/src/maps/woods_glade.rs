@@ -43,6 +43,9 @@ evt! {
         play_effect(effect::fireflies::SPORES, at(point::SCENE));
 
         if game::STORY == Story::MotleyJoined {
+            // One who has lost this fight, and had no save, comes back to it without Glim.
+            if is_partner_out(partner::GLIM) { bring_out_partner(partner::MOTLEY); }
+            set_partner_rank(partner::GLIM, 0);
             light_dell(GLOOM).await;
             add_npc(&GLIM);
             add_npcs(&GLOOMERS);

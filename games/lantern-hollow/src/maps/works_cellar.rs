@@ -1,4 +1,4 @@
-//! The flooded cellar. Its bridge is there only in Glim's light, and beyond it lies Ember's letter.
+//! The flooded cellar. Its bridge is there only in Glim's light, and beyond it lies Candela's letter.
 
 use super::*;
 use crate::foes::GLOOMER;

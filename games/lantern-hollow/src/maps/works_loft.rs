@@ -1,4 +1,4 @@
-//! The loft, where Lord Snuffer is about to put Ember out. Pip fights him, and then thanks her.
+//! The loft, where Lord Snuffer is about to put Candela out. Pip fights him, and then thanks her.
 
 use super::*;
 use crate::scenes::{close_in, wait_for_landing};
@@ -8,11 +8,11 @@ use crate::{Story, game};
 static SNUFFER: Character = Character::new(anim::snuffer::IDLE)
     .at(npc::SNUFFER)
     .size(44.0, 85.0);
-static EMBER: Character = Character::new(anim::ember::SLEEP).at(npc::EMBER);
+static CANDELA: Character = Character::new(anim::candela::SLEEP).at(npc::CANDELA);
 
 variables! {
     map {
-        /// The emote over Ember.
+        /// The emote over Candela.
         SNORES: Playing,
     }
 }
@@ -28,8 +28,8 @@ evt! {
             fade_out_music(Deck::Main, 1.secs());
             play_ambience(sound::WIND, 30, 2.secs());
             add_npc(&SNUFFER);
-            add_npc(&EMBER);
-            map::SNORES = show_emote(npc::EMBER, effect::emote::SLEEP, 3600.secs());
+            add_npc(&CANDELA);
+            map::SNORES = show_emote(npc::CANDELA, effect::emote::SLEEP, 3600.secs());
             when_above(collider::AUDIENCE, confront);
         }
     }
@@ -44,9 +44,9 @@ evt! {
         show_emote(npc::SNUFFER, effect::hit_stars::DIZZY, 3.secs());
         wait(1.secs());
         let (motley, glim) = gather_friends(point::LEFT_FRIEND, point::RIGHT_FRIEND).await;
-        speak_with(npc::SNUFFER, anim::snuffer::DENTED, anim::snuffer::DENTED, msg::works_story::DENTED);
-        wake_ember(motley).await;
-        thank_ember(glim).await;
+        speak_with(npc::SNUFFER, anim::snuffer::DENTED_TALK, anim::snuffer::DENTED, msg::works_story::DENTED);
+        wake_candela(motley).await;
+        thank_candela(glim).await;
         go_home().await;
     }
 
@@ -55,7 +55,7 @@ evt! {
         close_in(point::CORNER, 420.0).await;
         play_music(song::LULLABY);
         walk_to(PLAYER, at(point::CHALLENGER), 1.5.secs());
-        play_sound_at(sound::SNORE, at(npc::EMBER));
+        play_sound_at(sound::SNORE, at(npc::CANDELA));
         speak(npc::SNUFFER, msg::works_story::LULLABY);
         lerp lean in 0.0..-22.0 over 1.secs() ease CosInOut { rotate_figure(npc::SNUFFER, lean); }
     }
@@ -97,22 +97,22 @@ evt! {
         return glove;
     }
 
-    script wake_ember(motley: Figure) {
+    script wake_candela(motley: Figure) {
         remove_effect(map::SNORES);
-        set_animation(npc::EMBER, anim::ember::IDLE);
-        show_emote(npc::EMBER, effect::emote::QUESTION, 1.secs());
+        set_animation(npc::CANDELA, anim::candela::IDLE);
+        show_emote(npc::CANDELA, effect::emote::QUESTION, 1.secs());
         wait(1.secs());
         play_sound(Sound::JUMP);
-        jump_to(npc::EMBER, at(point::BEDSIDE), 40.0, 0.8.secs());
-        close_in(point::BEDSIDE, 400.0).await;
-        speak_to(npc::EMBER, PLAYER, msg::works_story::WHO_WOKE_ME);
+        jump_to(npc::CANDELA, at(point::BEDSIDE), 40.0, 0.8.secs());
+        close_in(point::BEDSIDE, 480.0).await;
+        speak_to(npc::CANDELA, PLAYER, msg::works_story::WHO_WOKE_ME);
         show_emote(motley, effect::emote::LOVE, 1.5.secs());
         speak(motley, msg::works_story::IT_IS_I);
     }
 
-    /// Ember asks until she hears the one thing that nobody has said.
-    script thank_ember(glim: Figure) {
-        speak(npc::EMBER, msg::works_story::SAY_IT);
+    /// Candela asks until she hears the one thing that nobody has said.
+    script thank_candela(glim: Figure) {
+        speak(npc::CANDELA, msg::works_story::SAY_IT);
         loop {
             match choose(msg::works_story::WHAT_TO_SAY) {
                 0 => continue_speech(msg::works_story::IT_IS_DARK),
@@ -123,35 +123,35 @@ evt! {
         end_speech();
         play_animation(PLAYER, anim::pip::BOW);
         set_animation(PLAYER, anim::pip::IDLE);
-        show_emote(npc::EMBER, effect::emote::SILENCE, 1.5.secs());
+        show_emote(npc::CANDELA, effect::emote::SILENCE, 1.5.secs());
         wait(1.8.secs());
         play_music(song::LULLABY);
-        speak(npc::EMBER, msg::works_story::OH);
+        speak(npc::CANDELA, msg::works_story::OH);
         play_sound(sound::KINDLE);
-        play_effect(effect::sparkles::BURST, at(npc::EMBER));
-        set_animation(npc::EMBER, anim::ember::CHEER);
-        lerp size in 1.0..1.25 over 1.secs() ease SlowOvershoot { scale_figure(npc::EMBER, size, size); }
+        play_effect(effect::sparkles::BURST, at(npc::CANDELA));
+        set_animation(npc::CANDELA, anim::candela::CHEER);
+        lerp size in 1.0..1.25 over 1.secs() ease SlowOvershoot { scale_figure(npc::CANDELA, size, size); }
         speak(glim, msg::works_story::CRYING);
-        set_animation(npc::EMBER, anim::ember::IDLE);
+        set_animation(npc::CANDELA, anim::candela::IDLE);
     }
 
     script go_home() {
-        speak(npc::EMBER, msg::works_story::TERMS);
-        speak_with(npc::SNUFFER, anim::snuffer::DENTED, anim::snuffer::DENTED, msg::works_story::AND_I);
-        speak_to(npc::EMBER, npc::SNUFFER, msg::works_story::COME_ALONG);
-        face_figure(npc::EMBER, PLAYER);
+        speak(npc::CANDELA, msg::works_story::TERMS);
+        speak_with(npc::SNUFFER, anim::snuffer::DENTED_TALK, anim::snuffer::DENTED, msg::works_story::AND_I);
+        speak_to(npc::CANDELA, npc::SNUFFER, msg::works_story::COME_ALONG);
+        face_figure(npc::CANDELA, PLAYER);
         play_sound(Sound::JUMP);
         child thread {
-            lerp size in 1.25..0.3 over 0.6.secs() { scale_figure(npc::EMBER, size, size); }
+            lerp size in 1.25..0.3 over 0.6.secs() { scale_figure(npc::CANDELA, size, size); }
         }
-        jump_to(npc::EMBER, at(PLAYER), 36.0, 0.6.secs());
+        jump_to(npc::CANDELA, at(PLAYER), 36.0, 0.6.secs());
         children.await;
-        remove_figure(npc::EMBER);
+        remove_figure(npc::CANDELA);
         play_effect(effect::sparkles::BURST, at(PLAYER));
         play_music(song::JOINED);
         set_player_action(Action::Cheer);
-        show_message(msg::works_story::EMBER_RIDES);
-        game::STORY = Story::EmberFreed;
+        show_message(msg::works_story::CANDELA_RIDES);
+        game::STORY = Story::CandelaFreed;
         fade_out_music(Deck::Main, 1.secs());
         set_map_wipe(Wipe::Iris, Rgb::WHITE);
         go_to_map(to::village_green::START);

@@ -92,10 +92,11 @@ evt! {
         add_hud_text(text::THE_END, CAPTION_X, 104.0);
         enter(anim::glim::CHEER, -74.0, 90.0).await;
         enter(anim::pip::CHEER, -42.0, 90.0).await;
-        enter(anim::ember::CHEER, -8.0, 270.0).await;
+        enter(anim::candela::CHEER, -8.0, 270.0).await;
         enter(anim::motley::CHEER, 22.0, 270.0).await;
-        show_caption(text::EMBER, 2.5.secs()).await;
-        show_caption(text::MADE_WITH, 3.5.secs()).await;
+        show_caption(text::CANDELA, 2.5.secs()).await;
+        child thread { show_caption(text::MADE_WITH, 3600.secs()).await; }
+        while !is_pressed(Button::A) && !is_pressed(Button::Start) { wait(1.ticks()); }
     }
 
     script enter(pose: Animation, x: f32, yaw: f32) {

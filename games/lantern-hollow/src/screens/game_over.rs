@@ -15,7 +15,7 @@ evt! {
         wait(1.secs());
 
         let menu = add_menu(image::WINDOW_NIGHT, 68.0, 94.0, 2);
-        let carry_on = add_entry(menu, msg::screens::CARRY_ON);
+        let carry_on = add_entry(menu, msg::game_over::CARRY_ON);
         add_entry(menu, msg::screens::GIVE_UP);
         allow_cancel(menu, false);
         if pick(menu) != carry_on {

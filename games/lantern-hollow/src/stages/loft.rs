@@ -1,4 +1,4 @@
-//! The loft, under its round window. Ember sleeps through it all.
+//! The loft, under its round window. Candela sleeps through it all.
 
 use super::*;
 use crate::works::NIGHT;
@@ -7,6 +7,6 @@ evt! {
     pub script main() {
         set_sky(NIGHT);
         set_acoustics(1, 0);
-        add_figure(anim::ember::SLEEP, at_model(model::QUILT));
+        add_figure(anim::candela::SLEEP, at_model(model::QUILT));
     }
 }
