@@ -36,7 +36,7 @@ fn assembler() -> Assembler {
     layout!(TriangleBlock: corners);
     layout!(Command: op, vertex_blocks, size, address);
     layout!(Transform: whole, sun, fraction);
-    layout!(Shading: ambient, fog_start, windings);
+    layout!(Shading: ambient, fog_start, vertex_alpha, windings);
     layout!(Card: corner, across, down, texture, colour);
     layout!(Rectangle: size, from, colour);
     layout!(Swarm: spread, drag, travel, fade_in, scatter, fade_out, fall, stagger, ring);

@@ -98,33 +98,24 @@ expand_cards:
 
 send_cards:
 .scope
-    .reg card = r10, slots = r11, start = r12, second = r13
-    jal shade
-     li other, SHADING + Shading.ambient
-    ; If nothing is drawn, these stay, and are no slots of OUTPUT.
-    sqv ONES, SLOTS - DATA(data)
+    .reg card = r10, sizes = r11, start = r12, second = r13
+    ; If nothing is drawn, these stay.
+    vxor v0, ONES, ONES
     li masks, CLIP_MASKS
-    li sender, return
-    jal draw_triangles
-     move block, first_block
+    li held, -1
+    move block, first_block
+    jal shade
+     sqv v0, SIZES - DATA(data)
     pass_run
     li card, RUN
-    li slots, SLOTS
+    li sizes, SIZES
     li start, OUTPUT
 .card:
     jal load_package
      lw rdram, Command.address(card)
-    lhu size, 0(slots)
-    lhu second, 2(slots)
-    .macro bytes_in slot
-        addiu slot, slot, -OUTPUT
-        sltiu slot, slot, LANES * TRIANGLE_SIZE
-        subu slot, zero, slot
-        andi slot, slot, TRIANGLE_SIZE
-    .endmacro
+    lhu size, 0(sizes)
+    lhu second, 2(sizes)
     addiu card, card, CARD_SIZE
-    bytes_in size
-    bytes_in second
     addu size, size, second
     beqz size, .sent
      move dmem, start
@@ -132,7 +123,7 @@ send_cards:
      addu start, start, size
 .sent:
     bne card, run_end, .card
-     addiu slots, slots, 4
+     addiu sizes, sizes, 4
     b next_command
      nop
 .endscope

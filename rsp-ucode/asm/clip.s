@@ -233,14 +233,28 @@ draw_polygon:
      addiu record, record, 2
 .endscope
 
+.scope
+    name_vertex_registers
+    .schedule
+        begin_vertices UNLIT, 0x7FFF
+        .for row in 0..6
+            lqv v(8 + row), 16 * row(record)
+        .endfor
+        lqv divisor, 4 * 16(record)
+        vxor near, ONES, ONES
+        ; The points' alpha has been scaled once. It is kept as it is, unless it is fog.
+        lhu size, SHADING + Shading.vertex_alpha
+        sltu size, zero, size
+        .assert FULL_LIGHT == 1 << 8, "mend the shift"
+        sll size, size, 8
+        mtc2 size, air[3]
+        li block, FAN_TRIANGLES
+        li blocks_end, FAN_TRIANGLES + TriangleBlock.SIZE
+        li masks, SIZES
+    .endschedule
     jal project
-     li other, 0x7FFF
-    jal shade
-     li other, UNLIT
-    li block, FAN_TRIANGLES
-    li blocks_end, FAN_TRIANGLES + TriangleBlock.SIZE
-    li masks, SLOTS
-    li sender, emit
-    b draw_triangles
+     li held, 0
+    b shade
      li ra, next_triangle
+.endscope
 .endscope

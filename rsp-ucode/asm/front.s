@@ -1,4 +1,4 @@
-; The command that draws a cluster. It puts vertices in SOURCE and transforms them into RECORDS.
+; The command that draws a cluster. It puts vertices in SOURCE and takes them to clip space.
 
 draw_cluster:
     lbu other, COMMAND + Command.vertex_blocks
@@ -28,40 +28,35 @@ spill_cluster:
      nop
 
 shade_cluster:
-    jal shade
-     li other, SHADING + Shading.ambient
     li masks, CLIP_MASKS
-    li sender, emit
-    jal draw_triangles
+    li held, 0
+    jal shade
      move block, first_block
     beqz to_clip, next_command
      li other, CLIP
     b require_overlay
      li ra, clip_cluster
 
-; Fills RECORDS from SOURCE, and goes on to `project`.
+; Takes the blocks of SOURCE to clip space, and each through `project`.
 transform:
 .scope
-    .reg source = r8, record = r9
-    load_matrix
-    li source, SOURCE
-    li record, RECORDS
-.block:
+    name_vertex_registers
     .schedule
-        .for axis in 0..3
-            lqv v(axis), VertexBlock.position + 16 * axis(source)
-        .endfor
-        apply_matrix
-        lqv v14, VertexBlock.texture(source)
-        lqv v15, VertexBlock.texture + 16(source)
-        addiu record, record, RECORD_BLOCK
-        .for row in 0..8
-            sqv v(8 + row), 16 * row - RECORD_BLOCK(record)
-        .endfor
+        load_matrix
+        begin_vertices SHADING + Shading.ambient, GUARD
+        load_positions
     .endschedule
-    bne record, records_end, .block
-     addiu source, source, VertexBlock.SIZE
-.endscope
-
+transform_block:
+    .schedule
+        apply_matrix
+        ; A larger w only makes a vertex that is too near seem less far to the side.
+        vge divisor, w_whole, ONES
+        vmrg near, zeros, TOO_NEAR
+        .for row in 0..2
+            lqv v(3 + row), VertexBlock.texture + 16 * row(source)
+        .endfor
+        sqv v3, 6 * 16(record)
+    .endschedule
     b project
-     li other, GUARD
+     sqv v4, 7 * 16(record)
+.endscope

@@ -35,9 +35,9 @@
 
 ; Takes positions in v0 to v2 to clip space: x, y and w, each as whole and fraction, in v8 to v13.
 .macro apply_matrix
+    matrix_row v21, v23, 0, 4
     matrix_row v20, v22, 0, 0
     matrix_row v20, v22, 4, 2
-    matrix_row v21, v23, 0, 4
 .endmacro
 
 ; Makes `inverse_high` and `inverse_low` 2^30 / w, for a w of at least 1.

@@ -19,6 +19,7 @@ queue_end:
 
 .code graphics at queue_end
 .include "vertices.s"
+.include "gradients.s"
 .include "triangles.s"
 .align 8
 graphics_end:

@@ -38,9 +38,7 @@ OUTPUT:     .space LANES * TRIANGLE_SIZE
 .assert MAX_VERTICES / LANES * VertexBlock.SIZE <= LANES * TRIANGLE_SIZE, "vertices overflow OUTPUT"
 .assert MAX_RDP_BYTES <= LANES * TRIANGLE_SIZE, "RDP commands overflow OUTPUT"
 
-; Takes the stores for triangles that are not drawn. Those stop where SCRATCH begins.
-SPARE:      .space TRIANGLE_BIAS
-SCRATCH:    .space TRIANGLE_SIZE - TRIANGLE_BIAS
+SCRATCH:    .space 7 * 16
 
 .align 16
 DATA:
@@ -53,17 +51,20 @@ JOB:        .space Job.SIZE
 EACH_ONE:   .half 1, 1, 1, 1, 1, 1, 1, 1
 ODD_LANES:  .half 0, 1, 0, 1, 0, 1, 0, 1
 ODD_PAIRS:  .half 0, 0, 1, 1, 0, 0, 1, 1
-ODD_HALF:   .half 0, 0, 0, 0, 1, 1, 1, 1
+EACH_SIXTEEN: .half 16, 16, 16, 16, 16, 16, 16, 16
+EACH_SIZE:
+.for lane in 0..LANES
+            .half TRIANGLE_SIZE
+.endfor
 UNLIT:      .half FULL_LIGHT, FULL_LIGHT, FULL_LIGHT, 0, 0, 0, 0, 0
 
 ; vertices.s and triangles.s name these lanes.
 VERTEX_CONSTANTS:
-            .half 0, 2, 4, 8, 16, 32, -8192, 8192
+            .half 0, 2, 4, 8, 0x7FE0 + 16, 32, -8192, 8192
             .half SCREEN_WIDTH * 8, SCREEN_HEIGHT * 8, SCREEN_WIDTH * 4, 1024, -2, 32767, 255, FULL_LIGHT
 TRIANGLE_CONSTANTS:
             .half 0, 2, 0x0800, 0x4000, 0x2000, 8, -0x4000, -8
-            .half 31, TRIANGLE_SIZE, OUTPUT + TRIANGLE_BIAS - TRIANGLE_SIZE, SPARE + TRIANGLE_BIAS
-            .half 3, 0x40, SCREEN_HEIGHT * 2, 0x0F40
+            .half 31, -1, 0x40, SCREEN_HEIGHT * 2, 0x0F40, 0, 0, 0
 ; So do rectangles.s and particles.s.
 RECTANGLE_CONSTANTS:
             .half 0, 2, 4, 32, 256, 512, 0x2000, 0x4000
@@ -147,6 +148,9 @@ PACKAGE:    .space PACKAGE_HEAD
 ; For each triangle block, a bit for each triangle that awaits the clipper.
 CLIP_MASKS: .space MAX_TRIANGLES / LANES
 
-; Where each triangle of a block goes in OUTPUT.
+; The bytes that each triangle of a block has in OUTPUT.
 .align 16
-SLOTS:      .space 16
+SIZES:      .space 2 * LANES
+
+; Addresses wrap, so the end of DMEM takes the places of the block before the first.
+.assert SIZES + 2 * LANES <= 0x1000 - LANES * TriangleBlock.INDEX_SCALE, "rubbish lands on data"

@@ -17,7 +17,7 @@
 .reg block = r22                        ; the next of them
 .reg masks = r23                        ; that block's byte of CLIP_MASKS
 .reg to_clip = r24                      ; all those bytes, ORed
-.reg sender = r30                       ; the routine that takes each block's commands
+.reg held = r30                         ; -1 to leave the commands in OUTPUT, 0 to send them
 ; r25 is for triangles.s, and r26 to r29 are the clipper's.
 
 ; The clipper may have these: it runs last.

@@ -1,17 +1,53 @@
 ; Takes vertices from clip space to what the RDP interpolates, eight at a time.
 
+; What `project` takes. Its callers name these too.
+.macro name_vertex_registers
+    .reg source = r8, record = r9, screen = r10
+    .reg SMALL = v31, LARGE = v30
+    .reg x_whole = v8, x_fraction = v9, y_whole = v10, y_fraction = v11, w_whole = v12, w_fraction = v13
+    ; The whole part of w but at least 1, and TOO_NEAR where it was less.
+    .reg divisor = v14, near = v15, TOO_NEAR = v31[4]
+    ; The first half of a Shading; and its fog and alpha, with the guard band's limit in the last lane.
+    .reg lights = v24, air = v25
+    .reg zeros = v26
+    ; The largest 1/w of a vertex that is not clipped.
+    .reg nearest = v27
+.endmacro
+
+.macro begin_vertices lights_address, guard
+    lqv SMALL, VERTEX_CONSTANTS - DATA(data)
+    lqv LARGE, VERTEX_CONSTANTS + 16 - DATA(data)
+    lqv lights, lights_address - DATA(data)
+    ldv air, SHADING + Shading.fog_start - DATA(data)
+    vxor zeros, ONES, ONES
+    vxor nearest, ONES, ONES
+    li temp, guard
+    mtc2 temp, air[7]
+    li source, SOURCE
+    li record, RECORDS
+    li screen, SCREEN
+    li other, 0
+.endmacro
+
+.macro load_positions
+    .for axis in 0..3
+        lqv v(axis), VertexBlock.position + 16 * axis(source)
+    .endfor
+.endmacro
+
 .scope
-.reg source = r8, record = r9, screen = r10
-.reg SMALL = v31, LARGE = v30
-.reg ZERO = v31[0], TWO = v31[1], FOUR = v31[2], EIGHT = v31[3], SIXTEEN = v31[4]
+name_vertex_registers
+.reg ZERO = v31[0], TWO = v31[1], FOUR = v31[2], EIGHT = v31[3]
 .reg THIRTY_TWO = v31[5], NEAR_EDGE = v31[6], FAR_EDGE = v31[7]
 .reg X_SCALE = v30[0], Y_SCALE = v30[1], X_CENTRE = v30[2], KIBI = v30[3]
 .reg MINUS_TWO = v30[4], FARTHEST = v30[5], OPAQUE = v30[6], BRIGHTEST = v30[7]
-; 2^30 / w. It waits between the two passes where the position was.
-.reg inverse_high = v8, inverse_low = v9
-.const INVERSE = VertexBlock.position
-; What `project` leaves for `shade`: the largest inverse_high of a vertex that is not clipped.
-.reg nearest = v27
+; 2^30 / w.
+.reg inverse_high = v16, inverse_low = v17
+.reg screen_x = v18, screen_y = v19
+
+; These rows wait for `shade` where the position and the texture were.
+.const INVERSE = VertexBlock.position, LIT = INVERSE + 2 * 16
+.assert LIT + 3 * 16 <= VertexBlock.colour, "lit colours overwrite the alpha"
 
 ; The bit for each side of the screen that `place` is beyond.
 .macro sides out, place, before, after
@@ -21,37 +57,49 @@
     vmrg out, out, after
 .endmacro
 
-; Fills SCREEN from RECORDS. Takes the guard band's limit in `other`, and leaves that
-; not zero if a vertex is beyond it or too near.
+; A block's places are stored during the work that follows it. Before the first, rubbish is.
+.macro store_places
+    .for lane in 0..8
+        ssv screen_x[lane], 4 * (lane - LANES)(screen)
+        ssv screen_y[lane], 4 * (lane - LANES) + 2(screen)
+    .endfor
+.endmacro
+
+; Places and lights one block, and has `transform_block` make the next if there is one.
+; It leaves `other` not zero if a vertex is too near or beyond the guard band.
+.align 8
 project:
 .scope
-    .reg x_whole = v0, x_fraction = v1, y_whole = v2, y_fraction = v3, w_whole = v4, w_fraction = v5
-    .reg estimate = v6, correction = v7, x = v10, y = v11, x_sides = v12, y_sides = v13
-    .reg near = v14, reach = v15, y_reach = v16, clipped = v17, kept = v18
-    .reg screen_x = v19, screen_y = v20, unread = v21
-    .reg guard = v24, zeros = v25, any_clipped = v26
-    lqv SMALL, VERTEX_CONSTANTS - DATA(data)
-    vxor zeros, ONES, ONES
-    lqv LARGE, VERTEX_CONSTANTS + 16 - DATA(data)
-    vxor any_clipped, ONES, ONES
-    mtc2 other, guard[0]
-    vxor nearest, ONES, ONES
-    li source, SOURCE
-    li record, RECORDS
-    li screen, SCREEN
-.block:
+    .reg facing = v3, estimate = v6, correction = v7, x = v6, y = v7
+    .reg x_sides = v8, y_sides = v9, reach = v10, y_reach = v11, clipped = v12, kept = v13
     .schedule
+        store_places
         .for row in 0..6
-            lqv v(row), 16 * row(record)
+            sqv v(8 + row), 16 * row(record)
         .endfor
 
-        ; A larger w only makes a vertex that is too near seem less far to the side.
-        vge w_whole, w_whole, ONES
-        vmrg near, zeros, SIXTEEN
-
-        invert w_whole, w_fraction, estimate, correction, unread
+        invert divisor, w_fraction, estimate, correction, inverse_low
         sqv inverse_high, INVERSE(source)
         sqv inverse_low, INVERSE + 16(source)
+
+        ; Light is here to fill the reciprocal's stalls. The sun is in the matrix's spare lanes.
+        .for axis in 0..3
+            lpv v(axis), VertexBlock.normal + 8 * axis(source)
+        .endfor
+        vmulf _, v0, v21[4]
+        vmacf _, v1, v21[5]
+        vmacf facing, v2, v21[6]
+        vge facing, facing, ZERO
+        .for channel in 0..3
+            vmudh _, ONES, lights[channel]
+            vmacf v(channel), facing, lights[4 + channel]
+            vlt v(channel), v(channel), BRIGHTEST
+        .endfor
+        .for channel in 0..3
+            lpv v(5 - channel), VertexBlock.colour + 8 * channel(source)
+            vmudl v(5 - channel), v(5 - channel), v(channel)
+            sqv v(5 - channel), LIT + 16 * channel(source)
+        .endfor
 
         divide x, x_whole, x_fraction
         divide y, y_whole, y_fraction
@@ -60,13 +108,13 @@ project:
 
         vabs reach, x, x
         vabs y_reach, y, y
+        vge reach, reach, near
         vge reach, reach, y_reach
-        vmudh _, near, KIBI
-        vmadh reach, reach, ONES
-        vlt _, reach, guard[0]
-        vmrg clipped, zeros, ONES
-        vmrg kept, inverse_high, ZERO
-        vor any_clipped, any_clipped, clipped
+        vge _, reach, air[7]
+        cfc2 temp, vcc
+        or other, other, temp
+        vmrg clipped, ONES, ZERO
+        vmrg kept, zeros, inverse_high
         vge nearest, nearest, kept
 
         vmulf screen_x, x, X_SCALE
@@ -79,29 +127,39 @@ project:
         vmadn _, near, ONES
         vmadn _, x_sides, ONES
         vmadn screen_y, y_sides, ONES
-        .for lane in 0..8
-            ssv screen_x[lane], 4 * lane(screen)
-            ssv screen_y[lane], 4 * lane + 2(screen)
-        .endfor
 
         addiu record, record, RECORD_BLOCK
         addiu source, source, VertexBlock.SIZE
+        load_positions
     .endschedule
-    bne record, records_end, .block
+    bne record, records_end, transform_block
      addiu screen, screen, 4 * LANES
-
-    vne _, any_clipped, ZERO
     jr ra
-     cfc2 other, vcc
+     nop
 .endscope
 
-; Turns RECORDS into one row for each vertex. Takes the address of the lights in `other`.
+; Turns RECORDS into one row for each vertex, and runs on into `draw_triangles`.
+; It needs `screen` and the vector registers as `project` left them.
 shade:
 .scope
-    .reg red = v0, green = v1, blue = v2, alpha = v3, s = v4, t = v5, w = v6, depth = v7
-    .reg w_whole = v10, w_fraction = v11, facing = v12, fog = v13
-    .reg sun = v22, scale_whole = v23, scale_fraction = v24, lights = v25, air = v26
+    .reg alpha = v8, s = v9, t = v10, w = v11, depth = v14, fog = v15
+    .reg scale_whole = v22, scale_fraction = v23
+
+    ; What takes longest is begun a block ahead.
+    .macro look_ahead
+        .assert FOG_STEPS == 32, "fog is measured in other steps"
+        lqv inverse_high, INVERSE(source)
+        lqv inverse_low, INVERSE + 16(source)
+        lqv w_whole, 4 * 16(record)
+        lqv w_fraction, 5 * 16(record)
+        vmudn _, w_fraction, THIRTY_TWO
+        vmadh fog, w_whole, THIRTY_TWO
+        vsub fog, fog, air[0]
+        vge fog, fog, ZERO
+    .endmacro
+
     .schedule
+        store_places
         ; The RDP divides by only the whole part of W, so the cluster's nearest vertex gets almost
         ; the largest W there is. The margin of a 64th covers the reciprocal's error.
         vge nearest, nearest, nearest[1q]
@@ -112,16 +170,12 @@ shade:
         vmadm nearest, nearest, KIBI
         vrcp scale_fraction[0], nearest[0]
         vrcph scale_whole[0], nearest[0]
-        lqv lights, 0(other)
-        ldv air, SHADING + Shading.fog_start - DATA(data)
-        ldv sun, TRANSFORM + Transform.sun - DATA(data)
         li source, SOURCE
         li record, RECORDS
+        look_ahead
     .endschedule
 .block:
     .schedule
-        lqv inverse_high, INVERSE(source)
-        lqv inverse_low, INVERSE + 16(source)
         vmudm _, inverse_high, scale_fraction[0]
         vmadn _, inverse_low, scale_whole[0]
         vmadh w, inverse_high, scale_whole[0]
@@ -129,47 +183,36 @@ shade:
         lqv t, 7 * 16(record)
         vmulf s, s, w
         vmulf t, t, w
-
         find_depth depth
 
-        .for axis in 0..3
-            lpv v(14 + axis), VertexBlock.normal + 8 * axis(source)
-        .endfor
-        vmulf _, v14, sun[0]
-        vmacf _, v15, sun[1]
-        vmacf facing, v16, sun[2]
-        vge facing, facing, ZERO
-        .for channel in 0..4
-            lpv v(channel), VertexBlock.colour + 8 * channel(source)
-        .endfor
-        .for channel in 0..3
-            vmudh _, ONES, lights[channel]
-            vmacf v(17 + channel), facing, lights[4 + channel]
-            vlt v(17 + channel), v(17 + channel), BRIGHTEST
-            vmudl v(channel), v(channel), v(17 + channel)
-        .endfor
-
-        .assert FOG_STEPS == 32, "fog is measured in other steps"
-        lqv w_whole, 4 * 16(record)
-        lqv w_fraction, 5 * 16(record)
-        vmudn _, w_fraction, THIRTY_TWO
-        vmadh fog, w_whole, THIRTY_TWO
-        vsub fog, fog, air[0]
-        vge fog, fog, ZERO
+        lpv alpha, VertexBlock.colour + 8 * 3(source)
         vmudn _, alpha, air[3]
         vmadh _, fog, air[1]
         vmadm alpha, fog, air[2]
         vlt alpha, alpha, OPAQUE
 
-        transpose 0
+        ; Each row is loaded as a diagonal. That gives each vertex a register, turned by its number.
+        .for channel in 0..3
+            ltv v0[(8 - channel) % 8], LIT + 16 * channel(source)
+        .endfor
+        .macro turn row, field
+            sqv row, SCRATCH - DATA + 16 * (field - 3)(data)
+            ltv v0[8 - field], SCRATCH - DATA + 16 * (field - 3)(data)
+        .endmacro
+        turn alpha, 3
+        turn s, 4
+        turn t, 5
+        turn w, 6
+        turn depth, 7
+
+        addiu source, source, VertexBlock.SIZE
         addiu record, record, RECORD_BLOCK
-        .for lane in 0..8
-            sqv v(lane), RECORD_SIZE * lane - RECORD_BLOCK(record)
+        look_ahead
+        .for lane in 0..7
+            sqv v(lane)[lane], RECORD_SIZE * (lane - LANES)(record)
         .endfor
     .endschedule
     bne record, records_end, .block
-     addiu source, source, VertexBlock.SIZE
-    jr ra
-     nop
+     sqv v7[7], -RECORD_SIZE(record)
 .endscope
 .endscope

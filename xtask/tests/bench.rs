@@ -19,7 +19,7 @@ fn the_figures_are_within_their_limits() -> Result<()> {
     // cycle, the DMA of the first map and of compressed bytes, one picture, and
     // a few cycles or bits for each command of a script and each piece that is drawn.
     let all = [
-        ("rsp.grid", 22.0..=110.0),
+        ("rsp.grid", 22.0..=91.0),
         ("rsp.backface", 3.0..=18.0),
         ("rsp.offscreen", 3.0..=12.0),
         ("draw.sprites_cpu_percent", 1.0..=15.0),

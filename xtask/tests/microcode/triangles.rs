@@ -4,7 +4,7 @@ use anyhow::Result;
 use diorama_cli::rig::{Rig, TARGET};
 use diorama_engine::draw::{Fog, Light};
 use diorama_formats::mesh::{MAX_TEXTURE_COORDINATE, MAX_TRIANGLES, MAX_VERTICES, Vertex};
-use diorama_formats::microcode::{Shading, Transform};
+use diorama_formats::microcode::{FULL_LIGHT, Shading, Transform};
 use diorama_formats::rdp::{self, Source, mode, op};
 use diorama_render::{ClipSpace, Look, clear};
 use fastrand::Rng;
@@ -64,10 +64,14 @@ fn case(seed: u64, side: f32, distance: f32, spoil: fn(&mut Rng, &mut [Vertex]))
     let transform = ClipSpace::new(&view)
         .after(&cube)
         .transform(light.direction)?;
+    let mut shading = Shading::from(look);
+    if look.translucent {
+        shading.vertex_alpha = random.u16(..=FULL_LIGHT).into();
+    }
     Ok(Case {
         mesh,
         transform,
-        shading: look.into(),
+        shading,
     })
 }
 
