@@ -145,11 +145,13 @@ pub struct Memory {
 }
 
 /// The product of two fractions, rounded as the RSP rounds it.
+#[inline]
 pub fn multiply(first: i16, second: i16) -> i32 {
     (i32::from(first) * i32::from(second) + (1 << 14)) >> 15
 }
 
 /// The nearest value that a lane of the RSP can hold.
+#[inline]
 pub fn saturate(value: i32) -> i16 {
     value.clamp(i16::MIN.into(), i16::MAX.into()) as i16
 }

@@ -1,7 +1,5 @@
 //! Reduces images to a palette of the RDP's 16-bit colours.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use diorama_formats::rdp::rgba16;
 use glam::IVec3;
 use image::Rgba;
@@ -10,6 +8,9 @@ use quantette::{PaletteSize, Pipeline};
 
 use crate::error::{Problem, Result};
 
+/// All that [`rgba16`] can give.
+const COLOURS: usize = 1 << 16;
+
 /// Colours that stand in for those of some pixels.
 #[derive(Clone, Debug)]
 pub struct Palette {
@@ -17,7 +18,8 @@ pub struct Palette {
     pub colours: Vec<u16>,
     /// How far solid pixels are from their entries: the root mean square, in 255ths of a channel.
     pub error: f32,
-    entries: BTreeMap<u16, u8>,
+    /// By colour.
+    entries: Vec<u8>,
 }
 
 impl Palette {
@@ -31,15 +33,18 @@ impl Palette {
         let mut colours = reduce(&clear, if spare > 0 { spare } else { size / 8 });
         colours.extend(reduce(&solid, size - colours.len()));
 
-        let pixels = [solid.as_slice(), &clear].concat();
-        let nearest = |colour: u16| {
-            let alike = (0..colours.len()).filter(|&entry| (colours[entry] ^ colour) & 1 == 0);
-            let entry = alike.min_by_key(|&entry| distance_squared(colours[entry], colour));
-            (colour, entry.unwrap_or_default() as u8)
-        };
-        let entries: BTreeMap<_, _> = distinct(&pixels).into_iter().map(nearest).collect();
-        let miss = |colour: &u16| distance_squared(*colour, colours[usize::from(entries[colour])]);
-        let total: f64 = solid.iter().map(|colour| f64::from(miss(colour))).sum();
+        let (mut entries, mut total) = (vec![0; COLOURS], 0.0);
+        for (pixels, alpha) in [(&clear, 0), (&solid, 1)] {
+            let alike = colours.iter().enumerate().filter(|it| it.1 & 1 == alpha);
+            let alike = Vec::from_iter(alike.map(|(entry, &it)| (entry as u8, point(it))));
+            for (colour, count) in distinct(pixels) {
+                let own = point(colour);
+                let misses = (alike.iter()).map(|&(entry, it)| (own.distance_squared(it), entry));
+                let (miss, entry) = misses.min_by_key(|it| it.0).unwrap_or_default();
+                entries[usize::from(colour)] = entry;
+                total += f64::from(alpha) * f64::from(miss) * count as f64;
+            }
+        }
         Self {
             error: (total / (3 * solid.len().max(1)) as f64).sqrt() as f32,
             colours,
@@ -49,12 +54,15 @@ impl Palette {
 
     /// The entry for one of the pixels that the palette was made for.
     pub fn entry(&self, pixel: Rgba<u8>) -> u8 {
-        self.entries[&rgba16(pixel.0)]
+        self.entries[usize::from(rgba16(pixel.0))]
     }
 }
 
-fn distinct(colours: &[u16]) -> BTreeSet<u16> {
-    colours.iter().copied().collect()
+/// Each colour in order, with how many pixels have it.
+fn distinct(pixels: &[u16]) -> Vec<(u16, usize)> {
+    let mut sorted = pixels.to_vec();
+    sorted.sort_unstable();
+    Vec::from_iter(sorted.chunk_by(u16::eq).map(|run| (run[0], run.len())))
 }
 
 /// The red, green and blue of an entry.
@@ -75,16 +83,15 @@ pub fn parse_colour(text: &str) -> Result<[u8; 3]> {
     Ok(colour)
 }
 
-fn distance_squared(a: u16, b: u16) -> i32 {
-    let [a, b] = [a, b].map(|colour| IVec3::from(channels(colour).map(i32::from)));
-    a.distance_squared(b)
+fn point(colour: u16) -> IVec3 {
+    channels(colour).map(i32::from).into()
 }
 
 /// At most `size` colours for `pixels`, which all have the same alpha.
 fn reduce(pixels: &[u16], size: usize) -> Vec<u16> {
     let exact = distinct(pixels);
     if exact.len() <= size {
-        return exact.into_iter().collect();
+        return exact.into_iter().map(|it| it.0).collect();
     }
     let alpha = (pixels[0] & 1) as u8 * 255;
     let pixels: Vec<Srgb<u8>> = pixels.iter().map(|&pixel| channels(pixel).into()).collect();

@@ -148,7 +148,7 @@ fn page(poses: &[Vec<Piece>]) -> Vec<u8> {
     let table = (poses.len() * size_of::<Place>()).next_multiple_of(LINE);
     let (mut page, mut known) = (vec![0; table], HashMap::new());
     let places = Vec::from_iter(poses.iter().map(|pose| {
-        *known.entry(pose).or_insert_with(|| {
+        *known.entry(pose.as_bytes()).or_insert_with(|| {
             // It wraps only in a page that is then found too large.
             let offset = page.len() as u16;
             page.extend(pose.as_bytes());
