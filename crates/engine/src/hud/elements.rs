@@ -127,8 +127,7 @@ impl Elements {
     }
 
     pub fn remove_all_in(&mut self, window: Window) {
-        let first = |all: &Self| all.all_in(window).next().map(|&(handle, _)| handle);
-        while let Some(handle) = first(self) {
+        for handle in Vec::from_iter(self.all_in(window).map(|&(handle, _)| handle)) {
             self.remove(HudElement(handle));
         }
     }
