@@ -47,8 +47,9 @@ pub(crate) fn require_checkout(what: &str) -> Result<()> {
 
 /// Writes the files that this program carries, unless they are there.
 pub(crate) fn unpack() -> Result<()> {
-    // Each is replaced whole, so a run that was cut short, or one beside this, does no harm.
-    (FILES.iter()).try_for_each(|(name, bytes)| files::update(&ROOT.join(name), bytes).map(drop))
+    // The folder is named for these contents, and each file is written whole or not at all.
+    let mut missing = FILES.iter().filter(|(name, _)| !ROOT.join(name).exists());
+    missing.try_for_each(|(name, bytes)| files::update(&ROOT.join(name), bytes).map(drop))
 }
 
 /// Writes the crate in a game's [`LINK`], which is the engine under another path.

@@ -100,7 +100,7 @@ impl Importer {
     }
 
     /// Imports `file`, with the settings in the TOML file beside it.
-    pub fn import(&mut self, file: &Path, role: Role) -> Result<Piece, Error> {
+    pub fn import(&self, file: &Path, role: Role) -> Result<Piece, Error> {
         let source = Source::of(file).ok_or_else(|| {
             let fix = "export it as WAV, Ogg Vorbis, FLAC or MIDI";
             Problem::new("this kind of file cannot be imported", fix).of(file)
@@ -113,8 +113,8 @@ impl Importer {
                 let chosen = settings.sound_font.as_ref().or(self.sound_font.as_ref());
                 let font = self.fonts.get(chosen.map(|it| &**it), &mut report)?;
                 match role {
-                    Role::Sound => sound::of_midi(timeline, font, &settings, report),
-                    Role::Song => midi::song(timeline, font, &settings, report),
+                    Role::Sound => sound::of_midi(timeline, &font, &settings, report),
+                    Role::Song => midi::song(timeline, &font, &settings, report),
                 }
             }
             Source::Recording => {

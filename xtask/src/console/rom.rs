@@ -26,6 +26,12 @@ pub struct Rom {
 }
 
 impl Rom {
+    /// Adds what the kernel finds with `cartridge::payload`.
+    pub(crate) fn add_payload(&mut self, payload: &[u8]) -> Result<()> {
+        directory(&mut self.bytes)?.payload = append(&mut self.bytes, payload)?;
+        Ok(())
+    }
+
     /// Adds the rows of the menu of a `--dev` ROM.
     pub(crate) fn add_menu(&mut self, rows: &[u8]) -> Result<()> {
         directory(&mut self.bytes)?.menu = append(&mut self.bytes, rows)?;
@@ -52,12 +58,12 @@ pub fn pack(program: &Program, header: &Header, payload: &[u8]) -> Result<Rom> {
     append(&mut bytes, &core_elf(program))?;
     directory(&mut bytes)?.sources = append(&mut bytes, &program.sources)?;
     directory(&mut bytes)?.symbols = append(&mut bytes, &program.symbols())?;
-    directory(&mut bytes)?.payload = append(&mut bytes, payload)?;
-    Ok(Rom {
+    let mut rom = Rom {
         bytes,
         elf: program.elf.clone(),
         memory: program.memory,
-    })
+    };
+    rom.add_payload(payload).map(|()| rom)
 }
 
 /// Adds `attachment` to a finished ROM. The kernel finds it with `cartridge::attachment`.

@@ -14,7 +14,7 @@ use super::images::Images;
 use super::manifest::Manifest;
 use super::sprites::{self, Sprite};
 use super::text::{ITEM_MESSAGES, Text};
-use super::{battles, code, files};
+use super::{battles, code, files, parallel};
 
 /// Each list is in the order of its names, which is that of its indices. Maps' other geometries follow the maps.
 pub struct Assets {
@@ -88,13 +88,23 @@ impl Map {
         let read =
             |map: &importers::Map| [&map.report.files[..], std::slice::from_ref(&marks)].concat();
         let asset = cache.get(scene, || Ok(import_marked_map(scene, &marks)?), read)?;
-        print_notes(scene, &asset.report);
         Ok(Self {
             name,
             source,
             asset,
             geometry: None,
         })
+    }
+
+    /// Each of `files` is a name, a scene and its code.
+    fn import_all(files: &[(Name, PathBuf, PathBuf)], cache: &Cache) -> Result<Vec<Self>> {
+        let maps = parallel::map(files, |(name, scene, source)| {
+            Self::import(name.clone(), scene, source.clone(), cache)
+        })?;
+        for ((_, scene, _), map) in files.iter().zip(&maps) {
+            print_notes(scene, &map.asset.report);
+        }
+        Ok(maps)
     }
 
     /// The bytes of memory that its assets take.
@@ -158,8 +168,7 @@ fn import_maps(game: &Path, cache: &Cache) -> Result<Vec<Map>> {
             scene.display(),
         );
     }
-    let import = |(name, scene, source): (_, PathBuf, _)| Map::import(name, &scene, source, cache);
-    let mut maps = paired.into_iter().map(import).collect::<Result<Vec<_>>>()?;
+    let mut maps = Map::import_all(&paired, cache)?;
     for (name, scene) in others {
         maps.push(import_geometry(&maps, name, &scene, cache)?);
     }
@@ -173,6 +182,7 @@ fn import_geometry(maps: &[Map], name: Name, scene: &Path, cache: &Cache) -> Res
     let usual = usual.with_context(|| format!("{}: `{base}` is no map", scene.display()))?;
     let geometry = Some(Name::new(own));
     let map = Map::import(name, scene, usual.source.clone(), cache)?;
+    print_notes(scene, &map.asset.report);
     let entries =
         |map: &Map| Vec::from_iter(map.asset.entries.iter().map(|it| it.constant.clone()));
     ensure!(
@@ -195,10 +205,19 @@ fn import_stages(game: &Path, cache: &Cache) -> Result<Vec<Map>> {
         asset: importers::Map::default(),
         geometry: None,
     }));
+    let (mut places, mut paired) = (Vec::new(), Vec::new());
     for (name, scene) in scenes {
-        let stage = (stages.iter_mut()).find(|stage| stage.name.constant == name.constant);
-        let stage = stage.with_context(|| no_code("stage", &scene, &code, &name))?;
-        *stage = Map::import(stage.name.clone(), &scene, stage.source.clone(), cache)?;
+        let place = (stages.iter()).position(|stage| stage.name.constant == name.constant);
+        let place = place.with_context(|| no_code("stage", &scene, &code, &name))?;
+        places.push(place);
+        paired.push((
+            stages[place].name.clone(),
+            scene,
+            stages[place].source.clone(),
+        ));
+    }
+    for (place, stage) in places.into_iter().zip(Map::import_all(&paired, cache)?) {
+        stages[place] = stage;
     }
     Ok(stages)
 }

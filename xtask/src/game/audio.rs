@@ -10,7 +10,7 @@ use diorama_importers::Name;
 use super::assets::print_notes;
 use super::cache::Cache;
 use super::manifest::Manifest;
-use super::{files, names};
+use super::{files, names, parallel};
 
 /// The files of `assets/sounds`, with the stock ones, and those of `assets/music`.
 pub struct Audio {
@@ -23,12 +23,12 @@ impl Audio {
     pub fn import(game: &Path, manifest: &Manifest, cache: &Cache) -> Result<Self> {
         let sound_font = manifest.sound_font(game);
         let choice = cache.note("sound_font", format!("{sound_font:?}"))?;
-        let mut importer = Importer::new(sound_font);
+        let importer = Importer::new(sound_font);
         let sounds = sound_files(game)?;
         let songs = files::list(&game.join("assets/music"), "songs", is_audio)?;
         let mut pieces = Vec::new();
         for (role, found) in [(Role::Sound, &sounds), (Role::Song, &songs)] {
-            for (name, file) in found {
+            let imported = parallel::map(found, |(_, file)| {
                 let is_midi = Source::of(file) == Some(Source::Midi);
                 let read = |piece: &Piece| {
                     let files = piece.report.files.iter();
@@ -39,7 +39,9 @@ impl Audio {
                     piece.note_clipping().map_err(|it| it.of(file))?;
                     Ok(piece)
                 };
-                let piece = cache.get(file, make, read)?;
+                cache.get(file, make, read)
+            })?;
+            for ((name, file), piece) in found.iter().zip(imported) {
                 print_notes(file, &piece.report);
                 pieces.push((name.module.as_str(), piece));
             }

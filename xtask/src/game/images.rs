@@ -13,7 +13,7 @@ use diorama_importers::{self as importers, Name, import_image};
 use super::assets::print_notes;
 use super::bundles::Bundles;
 use super::cache::Cache;
-use super::{files, names};
+use super::{files, names, parallel};
 
 /// The number of an [`Image`] is its place in both lists.
 #[derive(Default)]
@@ -49,8 +49,10 @@ impl Images {
             self.names.len() + files.len() <= STILL.into(),
             "the game has more than {STILL} images\nhelp: remove some"
         );
-        for (name, file) in files {
-            let image = cache.get(&file, || Ok(import_image(&file)?), |_| Vec::new())?;
+        let images = parallel::map(&files, |(_, file)| {
+            cache.get(file, || Ok(import_image(file)?), |_| Vec::new())
+        })?;
+        for ((name, file), image) in files.into_iter().zip(images) {
             // A maker can do nothing about a stock file.
             if !file.starts_with(files::stock()) {
                 print_notes(&file, &image.report);

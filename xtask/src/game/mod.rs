@@ -25,6 +25,7 @@ mod manifest;
 mod names;
 pub mod new;
 mod outline;
+mod parallel;
 mod payload;
 mod proof;
 pub(crate) mod replays;

@@ -134,7 +134,9 @@ fn handle(out: &mut String, game: &Game, index: usize) -> Result<()> {
     if *kind == Kind::Effect {
         *out += &effects::names(index, &overlay.outline)?;
     }
-    *out += &battles::names(game, index)?;
+    if *kind == Kind::Battle {
+        *out += &battles::names(game, index)?;
+    }
     let main = overlay.outline.main();
     if let Some(Signature { parameters, .. }) = main.filter(|_| *kind == Kind::Entity) {
         writeln!(out, "        pub type Arguments = {parameters};")?;
@@ -277,7 +279,7 @@ pub mod {module} {{
 /// The constants for the other geometries of the map whose code is in `source`.
 fn geometries(out: &mut String, game: &Game, source: &Path) -> Result<()> {
     let maps = game.assets.maps.iter().enumerate();
-    let own = maps.filter(|(_, map)| map.source == source);
+    let own = maps.filter(|(_, map)| map.geometry.is_some() && map.source == source);
     let (indices, names): (Vec<_>, Vec<_>) =
         (own.filter_map(|(index, map)| Some((index, map.geometry.clone()?)))).unzip();
     let local = "diorama::evt::Local<super::Here, diorama::Geometry>";

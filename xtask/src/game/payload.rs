@@ -98,8 +98,9 @@ pub(super) fn write(game: &Game, start: &Outset, overlays: &[Image]) -> Result<P
 impl Payload {
     /// Makes the ROM of `program` and these files, or names the largest if they do not fit.
     pub fn pack(&self, program: &Program, header: &console::Header) -> Result<Rom> {
-        self.check_fit(console::pack(program, header, &[])?.bytes.len())?;
-        console::pack(program, header, &self.bytes)
+        let mut rom = console::pack(program, header, &[])?;
+        self.check_fit(rom.bytes.len())?;
+        rom.add_payload(&self.bytes).map(|()| rom)
     }
 
     fn check_fit(&self, program: usize) -> Result<()> {

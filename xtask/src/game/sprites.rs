@@ -1,5 +1,6 @@
 //! Imports a game's sprites, and names their animations, palettes and events.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -10,8 +11,8 @@ use diorama_importers::{self as importers, Kind, Name, import_sprite};
 use super::assets::{find, print_notes};
 use super::bundles::Bundles;
 use super::cache::Cache;
-use super::files;
 use super::names::constant;
+use super::{files, parallel};
 
 pub struct Sprite {
     pub name: Name,
@@ -24,10 +25,13 @@ pub struct Sprite {
 pub fn import(game: &Path, cache: &Cache, bundles: &mut Bundles) -> Result<Vec<Sprite>> {
     let folder = game.join("assets/sprites");
     let is_art = |file: &Path| Kind::of(file) == Some(Kind::Sprite);
-    let mut sprites = Vec::new();
-    for (name, file) in files::list(&folder, "sprites", is_art)? {
+    let found = files::list(&folder, "sprites", is_art)?;
+    let assets = parallel::map(&found, |(_, file)| {
         let description = |_: &_| vec![file.with_extension("toml")];
-        let mut asset = cache.get(&file, || Ok(import_sprite(&file)?), description)?;
+        cache.get(file, || Ok(import_sprite(file)?), description)
+    })?;
+    let mut sprites = Vec::new();
+    for ((name, file), mut asset) in found.into_iter().zip(assets) {
         print_notes(&file, &asset.report);
         let parts = asset.parts.drain(..).map(|part| part.into_vec());
         let bundle = bundles.add("sprite", &name.module, parts.collect());
@@ -105,7 +109,7 @@ fn check_descriptions(folder: &Path, sprites: &[Sprite]) -> Result<()> {
         file.extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     };
-    let read: Vec<_> = sprites
+    let read: HashSet<_> = sprites
         .iter()
         .flat_map(|sprite| &sprite.asset.report.files)
         .filter_map(|file| file.canonicalize().ok())

@@ -155,7 +155,13 @@ pub(super) fn find(assets: &Assets, wanted: &str) -> Result<Destination> {
         assets.maps.iter().map(|map| &map.name),
         map,
     )?;
-    let entries = &assets.maps[usize::from(index)].asset.entries;
+    on_map(assets, index, entry)
+}
+
+/// That `entry` of the map that has this `index`, or else its usual one.
+pub(super) fn on_map(assets: &Assets, index: u16, entry: Option<&str>) -> Result<Destination> {
+    let map = &assets.maps[usize::from(index)];
+    let (entries, map) = (&map.asset.entries, &map.name.text);
     ensure!(
         !entries.is_empty(),
         "the map {map:?} has no entry for the player\nhelp: add one to its glTF file, as docs/maps.md shows"

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use diorama_importers::{Error, Problem, Report, contain};
 use rustysynth::SoundFont;
@@ -19,17 +20,19 @@ const STOCK: &str = "the stock SoundFont";
 
 /// Those that have been read. The stock one has no file.
 #[derive(Default)]
-pub struct Fonts(HashMap<Option<PathBuf>, Font>);
+pub struct Fonts(Mutex<HashMap<Option<PathBuf>, Arc<Font>>>);
 
 impl Fonts {
-    pub fn get(&mut self, file: Option<&Path>, report: &mut Report) -> Result<&Font, Error> {
+    pub fn get(&self, file: Option<&Path>, report: &mut Report) -> Result<Arc<Font>, Error> {
         report.files.extend(file.map(Path::to_owned));
-        match self.0.entry(file.map(Path::to_owned)) {
-            Entry::Occupied(known) => Ok(known.into_mut()),
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match known.entry(file.map(Path::to_owned)) {
+            Entry::Occupied(known) => Ok(known.get().clone()),
             Entry::Vacant(place) => {
                 let font =
                     file.map_or_else(|| Font::parse(diorama_synth::sound_font()), Font::read);
-                Ok(place.insert(font.map_err(|it| it.of(file.unwrap_or(STOCK.as_ref())))?))
+                let font = font.map_err(|it| it.of(file.unwrap_or(STOCK.as_ref())))?;
+                Ok(place.insert(font.into()).clone())
             }
         }
     }

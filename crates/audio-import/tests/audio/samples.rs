@@ -113,7 +113,7 @@ fn midi_files_sound_as_they_do_in_rustysynth() {
     }
     let mut font = BufReader::new(File::open(FLUID).expect("install fluid-soundfont-gm"));
     let font = Arc::new(SoundFont::new(&mut font).unwrap());
-    let (mut importer, folder) = (
+    let (importer, folder) = (
         Importer::new(Some(FLUID.into())),
         tempfile::tempdir().unwrap(),
     );

@@ -1,6 +1,6 @@
 //! `saves.ids`: the number of everything that a save has ever been able to name. Lines are only added.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display, Write};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -112,13 +112,19 @@ impl Ids {
 
     /// Adds lines until it agrees with what the game `has`, unless that could misread an old save.
     pub fn reconcile(&mut self, title: &str, has: &[Thing]) -> Result<()> {
-        let known: HashSet<_> = self.things.iter().map(Thing::key).collect();
+        let mut known = HashMap::<_, Vec<_>>::new();
+        for run in &self.things {
+            known.entry(run.key()).or_default().push(run.clone());
+        }
+        let runs_of = |thing: &Thing| known.get(&thing.key()).into_iter().flatten();
         let present: HashSet<_> = has.iter().map(Thing::key).collect();
         let mut seen = self.gone.clone();
         let is_lost = |it: &&Thing| !present.contains(&it.key()) && seen.insert(it.key());
         let lost = Vec::from_iter(self.things.iter().filter(is_lost).cloned());
-        let new = Vec::from_iter(has.iter().filter(|it| !known.contains(&it.key())));
-        self.check_types(has)?;
+        let new = Vec::from_iter(has.iter().filter(|it| !known.contains_key(&it.key())));
+        for variable in has.iter().filter(|it| it.kind == Kind::Variable) {
+            runs_of(variable).try_for_each(|old| check_type(old, variable))?;
+        }
         check_renames(&lost, &new)?;
 
         if self.game == 0 {
@@ -140,14 +146,11 @@ impl Ids {
             if self.gone.contains(&thing.key()) {
                 self.add(format!("back {kind} {name}"))?;
             }
-            let had = match kind {
-                Kind::Variable => self.runs_of(thing).map(|it| it.count).sum(),
-                _ => u16::from(known.contains(&thing.key())),
-            };
+            let had = runs_of(thing).map(|it| it.count).sum();
             // A line of no items marks a wider type, so it cannot shrink again, and an earlier build
             // takes the saves for newer.
             let is_widened =
-                *kind == Kind::Variable && self.runs_of(thing).all(|it| it.detail != *detail);
+                *kind == Kind::Variable && runs_of(thing).all(|it| it.detail != *detail);
             let line = match (kind, count.saturating_sub(had)) {
                 (_, 0) if !is_widened => continue,
                 (Kind::Variable, more) => format!("{name} {detail} {more}"),
@@ -159,23 +162,8 @@ impl Ids {
         Ok(())
     }
 
-    fn runs_of<'a>(&'a self, thing: &'a Thing) -> impl Iterator<Item = &'a Thing> {
-        (self.things.iter()).filter(|it| it.kind == thing.kind && it.name == thing.name)
-    }
-
-    fn check_types(&self, has: &[Thing]) -> Result<()> {
-        for new in has.iter().filter(|it| it.kind == Kind::Variable) {
-            for old in self.runs_of(new) {
-                let (name, was, is) = (&new.name, &*old.detail, &*new.detail);
-                ensure!(
-                    was == is || BYTES.contains(&was) && is == "i32",
-                    "saves have `{name}` as a `{was}`, and it is now a `{is}`\n\
-                     help: if the type has only been renamed, add the line `rename enum {was} {is}`; \
-                     otherwise give the variable a new name"
-                );
-            }
-        }
-        Ok(())
+    fn has(&self, kind: Kind, name: &str) -> bool {
+        (self.things.iter()).any(|it| it.kind == kind && it.name == name)
     }
 
     fn add(&mut self, line: String) -> Result<()> {
@@ -229,14 +217,14 @@ impl Ids {
     fn known(&self, kind: &str, name: &str) -> Result<Key> {
         let thing = Thing::new(Kind::parse(kind)?, name);
         ensure!(
-            self.runs_of(&thing).next().is_some(),
+            self.has(thing.kind, name),
             "no {kind} above is called `{name}`\nhelp: spell it as its numbered line does"
         );
         Ok(thing.key())
     }
 
     fn rename(&mut self, (kind, old): Key, new: &str) -> Result<()> {
-        let is_taken = self.runs_of(&Thing::new(kind, new)).next().is_some();
+        let is_taken = self.has(kind, new);
         ensure!(
             kind != Kind::Variable || !is_taken,
             "`{new}` has a number already, and two variables cannot be joined\nhelp: choose a name that has never been used"
@@ -290,6 +278,17 @@ impl Ids {
         }
         found
     }
+}
+
+fn check_type(old: &Thing, new: &Thing) -> Result<()> {
+    let (name, was, is) = (&new.name, &*old.detail, &*new.detail);
+    ensure!(
+        was == is || BYTES.contains(&was) && is == "i32",
+        "saves have `{name}` as a `{was}`, and it is now a `{is}`\n\
+         help: if the type has only been renamed, add the line `rename enum {was} {is}`; \
+         otherwise give the variable a new name"
+    );
+    Ok(())
 }
 
 /// A name that goes as another comes may be the same thing, which only the maker knows.

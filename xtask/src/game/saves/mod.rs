@@ -100,16 +100,13 @@ impl Present {
                 present.add_item(name, token);
             }
         }
+        let has_places = present.has_a("Destination");
         for (index, map) in (0..)
             .zip(&game.assets.maps)
             .filter(|it| it.1.geometry.is_none())
         {
             present.add(Kind::Map, &map.name.module, index.into());
-            for (entry, name) in (0..)
-                .zip(&map.asset.entries)
-                .filter(|_| present.has_a("Destination"))
-                .collect::<Vec<_>>()
-            {
+            for (entry, name) in (0..).zip(&map.asset.entries).filter(|_| has_places) {
                 let place = transmute!(Destination::new(Map(index), Entry(entry)));
                 present.add(
                     Kind::Entry,
@@ -286,10 +283,7 @@ impl Present {
             .table(ids, Kind::Map, "")
             .into_iter()
             .filter_map(|(id, index)| {
-                let usual = start::find(
-                    &game.assets,
-                    &game.assets.maps[index as usize].name.constant,
-                );
+                let usual = start::on_map(&game.assets, index as u16, None);
                 Some((id, transmute!(usual.ok()?)))
             });
         let (maps, start): (Vec<(u16, u32)>, u32) = (maps.collect(), transmute!(start));
