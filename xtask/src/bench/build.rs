@@ -1,4 +1,4 @@
-//! `build.*`: how long a maker waits for a ROM, on the host's own clock.
+//! `build.*`: how long a maker waits for a ROM, and a player for a map of the largest game.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::compile::UNIT;
+use super::load::{black_spells, film};
 use super::{Benchmark, Measurement};
 use crate::console::Profile;
 use crate::game::files::update;
@@ -17,13 +18,15 @@ use crate::{engine_root, sample_game};
 
 /// The figure is the median of this many edits.
 const EDITS: usize = 5;
+/// The generated game's first fight, and the next few maps.
+const FILMED_TICKS: u32 = 900;
 
-const RATIO: &str = "times a quarter-size game's time for each script";
+pub const RATIO: &str = "times a quarter-size game's time for each script";
 
 /// They take minutes, so they run only for a filter that starts with this.
 pub const PREFIX: &str = "build";
 
-pub const BENCHMARKS: [Benchmark; 3] = [
+pub const BENCHMARKS: [Benchmark; 4] = [
     Benchmark {
         name: "build.sample_s",
         unit: UNIT,
@@ -48,6 +51,13 @@ pub const BENCHMARKS: [Benchmark; 3] = [
         baseline: None,
         target: 1.0,
         measure: |_, _| measure_growth(),
+    },
+    Benchmark {
+        name: "build.black_ms",
+        unit: "ms",
+        baseline: None,
+        target: 100.0,
+        measure: |_, _| measure_black(),
     },
 ];
 
@@ -76,6 +86,19 @@ fn measure_growth() -> Result<Measurement> {
     Ok(Measurement {
         value: full.0 / quarter.0,
         note: format!("{}; {}", quarter.1, full.1),
+    })
+}
+
+/// Films the start of the full-size game, and finds the longest time for which the screen is black.
+fn measure_black() -> Result<Measurement> {
+    let Generated { folder, replay, .. } = generate(100)?;
+    let game = Game::open(&folder, &Start::default())?;
+    game.rom(Profile::Release)?.write(game.rom_path())?;
+    let spells = black_spells(&film(&game.rom_path(), replay, FILMED_TICKS)?);
+    let longest = spells.iter().copied().reduce(f64::max);
+    Ok(Measurement {
+        value: longest.context("the screen did not go black and light again")?,
+        note: format!("into a fight, out of it, and then from map to map: {spells:.1?}"),
     })
 }
 

@@ -59,7 +59,7 @@ pub fn map_change() -> Result<Measurement> {
     linked
         .pack(&crate::console::Header::default())?
         .write(&rom)?;
-    let outcome = film(&rom, pad, ticks)?;
+    let outcome = film(&rom, Replay::parse("the way in", pad)?, ticks)?;
     let spells = black_spells(&outcome);
     let report = outcome.report.context("the game gave no report")?;
     let arrival = game.report(&report, outcome.log)?.map;
@@ -89,7 +89,8 @@ pub fn battle() -> Result<Measurement> {
     super::draw::gallery()?
         .rom(&Start::on("battle_ring"))?
         .write(&rom)?;
-    let [way_in, way_out] = black_spells(&film(&rom, "40 START\n41", 160)?)[..] else {
+    let replay = Replay::parse("the way in", "40 START\n41")?;
+    let [way_in, way_out] = black_spells(&film(&rom, replay, 160)?)[..] else {
         bail!("the screen did not go black twice");
     };
     Ok(Measurement {
@@ -100,11 +101,11 @@ pub fn battle() -> Result<Measurement> {
     })
 }
 
-fn film(rom: &Path, pad: &str, ticks: u32) -> Result<Outcome> {
+pub(super) fn film(rom: &Path, replay: Replay, ticks: u32) -> Result<Outcome> {
     let launch = Launch {
         plan: Plan {
             ticks,
-            replay: Some(Replay::parse("the way in", pad)?),
+            replay: Some(replay),
             film: true,
             ..Plan::default()
         },
@@ -114,7 +115,7 @@ fn film(rom: &Path, pad: &str, ticks: u32) -> Result<Outcome> {
 }
 
 /// The milliseconds from the first picture of each run of black ones to the next that is not.
-fn black_spells(film: &Outcome) -> Vec<f64> {
+pub(super) fn black_spells(film: &Outcome) -> Vec<f64> {
     let counts = film.data.concat();
     let counts = counts
         .as_chunks()

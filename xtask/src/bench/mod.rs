@@ -10,6 +10,7 @@ mod frame;
 mod load;
 mod rsp;
 mod scripts;
+mod sim;
 mod world;
 
 use std::fmt;
@@ -111,6 +112,13 @@ const BENCHMARKS: &[Benchmark] = &[
         target: 5.0,
         measure: |_, _| compile::measure(),
     },
+    Benchmark {
+        name: "sim.tick_us",
+        unit: sim::UNIT,
+        baseline: None,
+        target: 50.0,
+        measure: |_, _| sim::measure(),
+    },
 ];
 
 /// What `make` gave at the first call, so that several rows can share one run.
@@ -163,7 +171,7 @@ pub fn run(game: &Path, args: &Args) -> Result<()> {
             }
             result => result.with_context(|| format!("cannot measure {name}"))?,
         };
-        let clock = if unit == compile::UNIT || name.starts_with(build::PREFIX) {
+        let clock = if [compile::UNIT, build::RATIO, sim::UNIT].contains(&unit) {
             "on this computer"
         } else if name == frame::RDP {
             "modelled"

@@ -5,7 +5,10 @@ use std::fmt::Write;
 use anyhow::Result;
 use diorama_formats::overlay::Kind;
 
+use super::plot::{Plot, ally_name, met};
 use super::scripts::{NATIVES, NUMBERS, Writer};
+use super::size::{FOLK, Size};
+use super::words::phrase;
 
 /// The parameters of the natives that [`Writer`] calls, what they make of them, and whether they
 /// give that back.
@@ -24,21 +27,20 @@ const SIGNATURES: [(&str, &str, bool); 5] = [
         false,
     ),
 ];
-/// What an effect has besides its scripts and natives.
-const PARTICLES: &str = "
-static PUFFS: Swarm = Swarm::burst(image::FX_PUFF, 8, 0.5).ring(4.0, 20.0);
 
-pub fn draw(it: &mut Sight, size: f32) {
-    it.play(&PUFFS).scale(size);
-}
-";
-const WORDS: [&str; 8] = [
-    "lantern", "hollow", "misty", "bridge", "keeper", "gate", "wisp", "mill",
-];
-
-/// `src/lib.rs`: the natives of both hosts, and a module of helpers for each area.
-pub fn library(areas: usize) -> Result<String> {
-    let mut out = "\
+/// `src/lib.rs`: flags, items and rules, the natives of both hosts, and a module of helpers for each area.
+pub fn library(size: Size) -> Result<String> {
+    let folk = (0..size.count(Kind::Map)).flat_map(|map| (0..FOLK).map(move |npc| met(map, npc)));
+    let flags = String::from_iter(folk.map(|flag| flag + ": bool,\n"));
+    let items = String::from_iter((0..size.items()).map(|it| {
+        format!("ITEM{it}: Ware::new(msg::names::ITEM{it}, image::ITEM{it}).described_by(msg::names::ABOUT_ITEM{it}).heals(5, 0),\n")
+    }));
+    let allies = String::from_iter((0..size.count(Kind::Partner)).map(|it| {
+        let name = ally_name(it + 1).to_uppercase();
+        format!("Ally::new(partner::PARTNER{it}, actor::{name}, msg::names::{name}),\n")
+    }));
+    let mut out = format!(
+        "\
 //! A generated game.
 
 #![no_std]
@@ -47,11 +49,17 @@ use diorama::prelude::*;
 
 diorama::game!();
 
-variables! {
-    game { TALLY: i32 }
-}
+variables! {{ game {{
+TALLY: i32,
+{flags}}} }}
+
+items! {{
+{items}}}
+
+pub static RULES: Rules = Rules::new(actor::ALLY0).music(song::SONG0).allies(&[
+{allies}]);
 "
-    .to_owned();
+    );
     for (module, prelude, host, world) in [
         ("in_world", "prelude", "World", "host"),
         ("in_battle", "battle::prelude", "Battle", "host.world_mut()"),
@@ -95,7 +103,7 @@ pub fn native_{native}(host: &mut {host}, {parameters}) -> Result<{result}, Caus
         }
         out += "}\n";
     }
-    for area in 0..areas {
+    for area in 0..size.areas() {
         writeln!(
             out,
             "
@@ -121,27 +129,24 @@ evt! {{
     Ok(out)
 }
 
-/// One overlay's file. Its `main` logs `label`, runs each of its scripts for a few ticks, calls each
-/// of its natives, and then goes on with `plot`.
+/// One overlay's file. Its `work` logs `label`, runs each of its random scripts for a few ticks, and
+/// calls each of its natives.
 pub struct File<'a> {
     pub kind: Kind,
     pub label: &'a str,
     pub scripts: usize,
     pub natives: usize,
-    pub plot: &'a str,
+    pub plot: Plot,
 }
 
 impl File<'_> {
     pub fn write(&self, writer: &mut Writer) -> Result<String> {
-        let Self { label, plot, .. } = self;
+        let (label, Plot { statics, scripts }) = (self.label, &self.plot);
         let (module, host) = match self.kind {
             kind if kind.is_for_battle() => ("in_battle", "Battle"),
             _ => ("in_world", "World"),
         };
-        let mut out = format!("use super::*;\nuse crate::{module}::*;\n");
-        if self.kind == Kind::Effect {
-            out += PARTICLES;
-        }
+        let mut out = format!("use super::*;\nuse crate::{module}::*;\n\n{statics}\n");
         let mut work = String::new();
         for script in 0..self.scripts {
             writeln!(work, "child thread {{ s{script}().await; }}")?;
@@ -149,8 +154,7 @@ impl File<'_> {
         for native in 0..self.natives {
             let rng = &mut writer.rng;
             let table: Vec<_> = (0..rng.usize(4..200)).map(|_| rng.i16(..)).collect();
-            let words: Vec<_> = (0..6).map(|_| WORDS[rng.usize(..WORDS.len())]).collect();
-            let (gain, length, text) = (rng.f32(), table.len(), words.join(" "));
+            let (gain, length, text) = (rng.f32(), table.len(), phrase(rng, 6));
             writeln!(
                 out,
                 "
@@ -164,29 +168,13 @@ fn own{native}(_: &{host}, text: &str, reach: f32) -> i32 {{
             )?;
             writeln!(work, "tally(own{native}({text:?}, {native}.25));")?;
         }
-        // The picture fades in only once a map's `main` has ended.
-        let [open, close] = if self.kind == Kind::Map {
-            ["thread {", "}"]
-        } else {
-            ["", ""]
-        };
-        let export = if self.kind == Kind::Actor {
-            "pub script taunt(times: i32) -> i32 { tally(times); return times + 1; }"
-        } else {
-            ""
-        };
         writeln!(
             out,
             "
 evt! {{
-pub script main() {{
-log({label:?});
-{open}
-work().await;
-{plot}{close}
-}}
-{export}
+{scripts}
 script work() {{
+log({label:?});
 {work}wait(4.ticks());
 }}
 {}}}",

@@ -1,6 +1,7 @@
 //! Random scripts with the sizes and the mix of commands of the original's. They run without a fault.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use fastrand::Rng;
 
@@ -13,6 +14,8 @@ const CALLS: u32 = 42;
 const MAX_NESTING: usize = 4;
 /// How many natives the scripts call, `native_0` and so on.
 pub const NATIVES: usize = 150;
+/// How many of those one file calls. Its overlay has a copy of each, as they are the game's own.
+const NATIVES_A_FILE: usize = 20;
 /// Every small number is below this, and has a constant: `K1` and so on.
 pub const NUMBERS: u8 = 100;
 
@@ -75,10 +78,12 @@ impl Writer {
 
     /// The scripts `s0`, `s1` and so on, every other one classic. They start only a script `leaf`.
     pub fn scripts(&mut self, count: usize) -> String {
-        (0..count).map(|number| self.script(number)).collect()
+        let first = self.rng.usize(..=NATIVES - NATIVES_A_FILE);
+        let natives = first..first + NATIVES_A_FILE;
+        (0..count).map(|it| self.script(it, &natives)).collect()
     }
 
-    fn script(&mut self, number: usize) -> String {
+    fn script(&mut self, number: usize, natives: &Range<usize>) -> String {
         let normal = (-2.0 * (1.0 - self.rng.f64()).ln()).sqrt() * (TAU * self.rng.f64()).cos();
         let size = ((MEDIAN * (SPREAD * normal).exp()).round() as usize).clamp(1, LARGEST);
         self.sizes.push(size);
@@ -88,7 +93,7 @@ impl Writer {
         let mut text = format!("script s{number}() {{ {locals}\n");
         let mut open: Vec<Command> = Vec::new();
         for left in (0..size).rev() {
-            let (roll, native) = (self.rng.u32(..100), self.rng.usize(..NATIVES));
+            let (roll, native) = (self.rng.u32(..100), self.rng.usize(natives.clone()));
             let closes = open.len() > left || roll >= 85;
             // A loop that started scripts would fill their table.
             let spared = usize::from(open.contains(&LOOP[1]));
