@@ -1,20 +1,23 @@
 ; The command that draws a cluster. It puts vertices in SOURCE and takes them to clip space.
 
 draw_cluster:
-    lbu other, COMMAND + Command.vertex_blocks
-    lw rdram, COMMAND + Command.address
-    li blocks_end, SOURCE
-    subu first_block, blocks_end, size
-    .assert RECORD_BLOCK == 1 << 7 && VertexBlock.SIZE == (1 << 7) + (1 << 4), "mend the shifts"
-    sll records_end, other, 7
-    sll other, other, 4
-    addu size, size, records_end
-    addu size, size, other
-    move dmem, first_block
-    jal read_rdram
-     addiu records_end, records_end, RECORDS
+    .schedule
+        lbu other, COMMAND + Command.vertex_blocks
+        lw rdram, COMMAND + Command.address
+        li blocks_end, SOURCE
+        subu first_block, blocks_end, size
+        .assert RECORD_BLOCK == 1 << 7 && VertexBlock.SIZE == (1 << 7) + (1 << 4), "mend the shifts"
+        sll records_end, other, 7
+        sll other, other, 4
+        addiu size, size, -1
+        addu size, size, records_end
+        addu size, size, other
+        mtc0 first_block, dma_dmem
+        mtc0 rdram, dma_rdram
+        mtc0 size, dma_read
+    .endschedule
     jal transform
-     nop
+     addiu records_end, records_end, RECORDS
     beqz other, shade_cluster
      nop
 
@@ -37,15 +40,16 @@ shade_cluster:
     b require_overlay
      li ra, clip_cluster
 
-; Takes the blocks of SOURCE to clip space, and each through `project`.
+; Takes the blocks of SOURCE, which may still be arriving, to clip space, and each through `project`.
 transform:
 .scope
     name_vertex_registers
     .schedule
         load_matrix
         begin_vertices SHADING + Shading.ambient, GUARD
-        load_positions
     .endschedule
+    wait_for_dma_here
+    load_positions
 transform_block:
     .schedule
         apply_matrix

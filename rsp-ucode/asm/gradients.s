@@ -68,7 +68,7 @@
     slv depth[6], DEPTH + depth_offset(slot)
 .endmacro
 
-; Stores what `find_gradients` found, and the start, in `slot`.
+; Stores what `find_gradients` found, and the start, in `slot`. It needs `zeros`.
 .macro store_gradients
     .reg lead_whole = v12, lead_fraction = v13, top = v14, start = v15, start_fraction = v16
     ; The RDP starts at the top of the first corner's scan line.

@@ -1,4 +1,12 @@
-; Arithmetic that more than one overlay does.
+; What more than one overlay does.
+
+; As `wait_for_dma`, without the call.
+.macro wait_for_dma_here
+.busy:
+    mfc0 temp, dma_busy
+    bnez temp, .busy
+     nop
+.endmacro
 
 ; Swaps lanes and registers among the eight that start at v(first), through SCRATCH.
 ; The RSP can only store and load diagonals, and the main one is in place already.

@@ -12,6 +12,8 @@
 ; A vertex is clipped beyond this x/w or y/w, in 16384ths. The clipper cuts at 16384, so
 ; it can never cut an edge that a neighbouring triangle draws whole.
 .const GUARD = 16000
+; Marks a vertex that is too near: it is beyond any guard band, and its low bits are its side.
+.const NEAR_BITS = 0x7FE0 + 16
 
 .data
 
@@ -38,6 +40,7 @@ OUTPUT:     .space LANES * TRIANGLE_SIZE
 .assert MAX_VERTICES / LANES * VertexBlock.SIZE <= LANES * TRIANGLE_SIZE, "vertices overflow OUTPUT"
 .assert MAX_RDP_BYTES <= LANES * TRIANGLE_SIZE, "RDP commands overflow OUTPUT"
 
+; Rows pass through here to be transposed.
 SCRATCH:    .space 7 * 16
 
 .align 16
@@ -48,19 +51,21 @@ COMMAND:    .space Command.SIZE
 JOB:        .space Job.SIZE
 
 .align 16
-EACH_ONE:   .half 1, 1, 1, 1, 1, 1, 1, 1
+.macro each_lane value
+    .for lane in 0..LANES
+        .half value
+    .endfor
+.endmacro
+EACH_ONE:   each_lane 1
+EACH_SIXTEEN: each_lane 16
+EACH_SIZE:  each_lane TRIANGLE_SIZE
 ODD_LANES:  .half 0, 1, 0, 1, 0, 1, 0, 1
 ODD_PAIRS:  .half 0, 0, 1, 1, 0, 0, 1, 1
-EACH_SIXTEEN: .half 16, 16, 16, 16, 16, 16, 16, 16
-EACH_SIZE:
-.for lane in 0..LANES
-            .half TRIANGLE_SIZE
-.endfor
 UNLIT:      .half FULL_LIGHT, FULL_LIGHT, FULL_LIGHT, 0, 0, 0, 0, 0
 
 ; vertices.s and triangles.s name these lanes.
 VERTEX_CONSTANTS:
-            .half 0, 2, 4, 8, 0x7FE0 + 16, 32, -8192, 8192
+            .half 0, 2, 4, 8, NEAR_BITS, 32, -8192, 8192
             .half SCREEN_WIDTH * 8, SCREEN_HEIGHT * 8, SCREEN_WIDTH * 4, 1024, -2, 32767, 255, FULL_LIGHT
 TRIANGLE_CONSTANTS:
             .half 0, 2, 0x0800, 0x4000, 0x2000, 8, -0x4000, -8

@@ -86,6 +86,7 @@ next_block:
 .scope
     .reg on_screen = r2, to_cut = r3
     .reg across = v6, up = v8, windings = v14, least = v15, area = v16, third_across = v17
+    ; `whole` is 1 unless the first or second corner must be clipped.
     .reg sides = v27, whole = v18, clipped = v20
 
     ; Even triangles' places go in one register, and odd triangles' in the next.
@@ -228,10 +229,7 @@ find_factors:
 .endscope
 
     ; The last block's commands must leave OUTPUT first.
-.busy:
-    mfc0 temp, dma_busy
-    bnez temp, .busy
-     nop
+    wait_for_dma_here
 
 store_edges:
 .scope
@@ -263,6 +261,7 @@ store_edges:
         transpose 8
         store_rows 8, EDGES
         vxor zeros, ONES, ONES
+        ; For `store_gradient`.
         veq _, POWERS, POWERS[7]
     .endschedule
 
@@ -291,6 +290,7 @@ send_block:
     b next_block
      mtc0 temp, dma_write
 
+; The ring's half is full, or these are cards, which have only one block.
 hold_block:
     bgez held, emit_from
      li ra, next_block

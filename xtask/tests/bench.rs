@@ -53,3 +53,12 @@ fn the_figures_are_within_their_limits() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_scene_that_is_absent_is_said_to_be_unmeasured() -> Result<()> {
+    let output = diorama(&["bench", "rsp.scene"])
+        .env_remove("DIORAMA_SAMPLES")
+        .output()?;
+    assert_exit(&output, 0, &["not measured", "DIORAMA_SAMPLES"]);
+    Ok(())
+}

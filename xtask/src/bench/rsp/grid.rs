@@ -49,15 +49,18 @@ struct Trial {
 pub fn drawn() -> Result<Measurement> {
     let each = |trial: &Trial| trial.cost / trial.triangles;
     let costs: Vec<_> = trials(Fate::Drawn)?.into_iter().map(each).collect();
-    let cycles = || costs.iter().map(|cost| cost.cycles);
+    let size = |([across, down], costs): (&[u8; 2], &[Cost])| {
+        let cycles = range(costs.iter().map(|cost| cost.cycles));
+        format!("{cycles} for {across} by {down}")
+    };
+    let sizes = Vec::from_iter(SIZES.iter().zip(costs.chunks(TURNS.len())).map(size));
     Ok(Measurement {
         value: costs[0].cycles,
         note: format!(
-            "{}; {} from {} cameras, and {} for grids of 25 to 64 vertices",
+            "{}; from {} cameras, {}",
             costs[0].dma(),
-            range(cycles().take(TURNS.len())),
             TURNS.len(),
-            range(cycles()),
+            sizes.join(", "),
         ),
     })
 }

@@ -51,10 +51,11 @@ pub fn measure(game: &Path) -> Result<Measurement> {
     let (of_scene, of_maps) = shares.split_at(TURNS.len());
     let cycles = |costs: &[Cost]| range(costs.iter().map(|cost| cost.cycles));
     let mut note = format!(
-        "{}; the divisor is all {} triangles, of which {} reach the RDP; {} from {} sides",
+        "{}; the divisor is all {} triangles, of which {} reach the RDP, at {:.1} cycles each; {} from {} sides",
         shares[0].dma(),
         scene.triangles,
         costs[0].drawn,
+        costs[0].cycles / costs[0].drawn,
         cycles(of_scene),
         TURNS.len(),
     );
