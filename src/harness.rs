@@ -99,6 +99,15 @@ fn is_ordered(orders: Orders) -> bool {
     ORDERS.load(Relaxed) & orders.bits() != 0
 }
 
+/// Notes that `bytes`, which the RDP may read, have been loaded.
+pub(crate) fn note_loaded(bytes: &[u8]) {
+    if is_ordered(Orders::FREEZE) {
+        let address = crate::dma::physical(bytes.as_ptr());
+        publish(Kind::Address, &address.to_be_bytes());
+        publish(Kind::Memory, bytes);
+    }
+}
+
 /// Notes that the timer has interrupted the instruction at `address`.
 pub(crate) fn sample(address: u32) {
     if is_ordered(Orders::SAMPLE) {

@@ -112,7 +112,9 @@ impl Session<'_> {
         if self.engine.needs_loads() {
             let is_late = self.loader.work()?;
             self.overlays.finish(&mut self.loader)?;
-            self.has_map = true;
+            if !core::mem::replace(&mut self.has_map, true) {
+                harness::note_loaded(self.assets.parts().1);
+            }
             if is_late {
                 // The game has waited, and has nothing to catch up on.
                 self.due = self.due.max(clock::ticks());

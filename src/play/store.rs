@@ -13,7 +13,7 @@ use diorama_formats::rom::{self, Directory, Seal};
 use crate::dma::Buffer;
 use crate::load::{Damaged, File, Loader, Part, Reader};
 use crate::parts::{self, Source};
-use crate::{cartridge, crash, interrupt, rsp};
+use crate::{cartridge, crash, harness, interrupt, rsp};
 
 /// Reads and checks the game's directory, which stays in memory for good.
 pub fn load_directory() -> Result<Directory<'static>, Damaged> {
@@ -50,7 +50,9 @@ impl Source for Cartridge<'_> {
     }
 
     fn unpack(&self, file: File, to: &mut [u8]) -> Result<(), Damaged> {
-        self.reader.borrow_mut().unpack(file, to)
+        self.reader.borrow_mut().unpack(file, to)?;
+        harness::note_loaded(to);
+        Ok(())
     }
 
     fn drawing(&self) -> usize {

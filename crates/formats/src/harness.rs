@@ -44,7 +44,8 @@ bitflags::bitflags! {
         const LIST = 1 << 8;
         /// Publish the RDP's commands, though the tick is timed.
         const COMMANDS = 1 << 9;
-        /// Stop the RDP for good. The RSP works as before, and the emulator is much faster.
+        /// Stop the RDP for good. The RSP works as before, and the emulator is much faster. Publish
+        /// each part and scenery that is loaded, for a model of it.
         const FREEZE = 1 << 10;
         /// Publish where the CPU is, about every [`SAMPLE_COUNTS`]. That takes PAL's clock away.
         const SAMPLE = 1 << 11;
@@ -111,6 +112,10 @@ pub enum Kind {
     Chip,
     /// The [`Times`] of the last tick that was timed.
     Times,
+    /// The address in RDRAM of the next block.
+    Address,
+    /// Bytes that have been loaded there, which may be textures.
+    Memory,
     /// The address of the instruction that the CPU is at.
     Sample,
     /// Nothing: the program has ended.

@@ -18,7 +18,7 @@ pub struct Header {
     pub origin: [F32; 3],
     /// The side of that cube.
     pub side: F32,
-    /// Sorted by material, with translucent ones last.
+    /// In the order in which to draw them, with translucent ones last.
     pub parts: Table<Part>,
     /// Indexed by [`Part::clusters`].
     pub clusters: Table<Cluster>,
@@ -28,7 +28,7 @@ pub struct Header {
     pub commands: Table<U64>,
 }
 
-/// The triangles of one model that share a material. Their vertices are in world space.
+/// Triangles of one model that share a material. Their vertices are in world space.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C, align(4))]
 pub struct Part {

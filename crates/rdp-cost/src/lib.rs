@@ -1,15 +1,17 @@
 //! Models the time that a console's RDP would take for its commands. No emulator times it.
 //!
-//! It walks each primitive's rows against a depth buffer of its own, and charges the rates that were
-//! measured on a console. It has no textures, so a cut-out costs as if it were solid and hides nothing.
+//! It walks each primitive's rows against a depth buffer of its own and the holes of its texture, and
+//! charges the rates that were measured on a console.
 
 #![forbid(unsafe_code)]
 
+mod holes;
 mod rates;
 mod spans;
 
 use diorama_formats::rdp::{self, mode, op};
 use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use holes::Holes;
 use rates::{Rates, SEGMENT};
 use spans::Span;
 
@@ -83,6 +85,7 @@ impl Cost {
 /// The state that costs depend on.
 pub struct Model {
     depths: Vec<f32>,
+    holes: Holes,
     modes: u64,
     rates: Rates,
     /// The first pixel inside, and the first beyond.
@@ -96,6 +99,7 @@ impl Default for Model {
     fn default() -> Self {
         Self {
             depths: vec![0.0; (SCREEN[0] * SCREEN[1]) as usize],
+            holes: Holes::default(),
             modes: 0,
             rates: Rates::of(0),
             scissor: [[0; 2], SCREEN],
@@ -107,6 +111,11 @@ impl Default for Model {
 }
 
 impl Model {
+    /// Tells it of `bytes` in RDRAM that may be textures.
+    pub fn store(&mut self, address: u32, bytes: &[u8]) {
+        self.holes.store(address, bytes);
+    }
+
     /// The cost of one picture's commands. It takes the depth buffer to start clear.
     pub fn cost(&mut self, mut words: &[u64]) -> Cost {
         self.depths.fill(f32::MAX);
@@ -117,6 +126,7 @@ impl Model {
             let reading = rates::WORD * command.len() as f64;
             self.charge(Work::Commands, reading + rates::sync(opcode));
             self.obey(opcode, command);
+            self.holes.obey(command[0]);
             words = rest;
         }
         std::mem::take(&mut self.cost)
@@ -182,18 +192,23 @@ impl Model {
     }
 
     fn wait_for_memory(&mut self, span: &Span, left: usize, right: usize) -> f64 {
-        let tests = self.modes & mode::TEST_DEPTH != 0;
-        let hides = Work::of(self.modes) == Work::Solid;
+        let [tests, hides, has_holes] =
+            [mode::TEST_DEPTH, mode::WRITE_DEPTH, mode::TEST_ALPHA].map(|it| self.modes & it != 0);
         let row = &mut self.depths[(span.y * SCREEN[0]) as usize..][left..right];
-        let mut depth = span.depth.0 + span.depth.1 * left as f32;
+        let mut at = span.start + span.across * left as f32;
         let waits = row.chunks_mut(SEGMENT).map(|segment| {
             let mut is_shown = false;
             for stored in segment {
-                if !tests || depth <= *stored {
+                // S and T are in 32nds of a texel, and W is in 32768ths.
+                let is_hole = || {
+                    self.holes
+                        .has_one_at([at.x, at.y].map(|it| it * 1024.0 / at.z))
+                };
+                if (!tests || at.w < *stored) && !(has_holes && is_hole()) {
                     is_shown = true;
-                    *stored = if hides { depth } else { *stored };
+                    *stored = if hides { at.w } else { *stored };
                 }
-                depth += span.depth.1;
+                at += span.across;
             }
             if is_shown {
                 self.rates.shown

@@ -40,7 +40,7 @@ const DARK_WRITTEN: Measured = [[2.226, 2.591], [3.551, 3.434]];
 #[derive(Clone, Copy, Default)]
 pub struct Rates {
     pub pixel: f64,
-    /// The wait for memory of a segment in which no pixel passes the test of depth.
+    /// The wait for memory of a segment in which no pixel passes the tests of depth and alpha.
     pub hidden: f64,
     /// That of any other.
     pub shown: f64,

@@ -1,3 +1,6 @@
+use diorama_formats::rdp::{Format, Wrap};
+use diorama_formats::tmem;
+
 use super::*;
 
 fn modes(bits: u64) -> u64 {
@@ -38,13 +41,38 @@ fn full_screens_take_what_a_console_took() {
 }
 
 #[test]
-fn what_is_solid_hides_what_follows_and_a_cut_out_does_not() {
+fn what_is_solid_hides_what_follows() {
     let pair = |bits, first, second| {
         milliseconds(&[&[modes(bits)][..], &screen_at(first), &screen_at(second)].concat())
     };
     assert_near(pair(mode::OPAQUE, 5, 9), 4.144 + 1.708);
     assert_near(pair(mode::OPAQUE, 9, 5), 2.0 * 4.144);
-    assert_near(pair(mode::CUT_OUT, 5, 9), 2.0 * 4.144);
+}
+
+#[test]
+fn a_cut_out_hides_only_where_its_texture_is_solid() {
+    // From (0, 0) to (128, 2), at a depth of 5. Each pixel is half a texel on.
+    let first = rdp::command(op::TRIANGLE | 3, 1 << 55 | 8 << 32 | 8 << 16);
+    let texture = [32767 << 16, 16 << 48, 0, 0, 0, 0, 0, 0];
+    let band = [&[first, 0, 0, 128 << 48][..], &texture, &[5 << 48, 0]].concat();
+    let load = tmem::load(64, 128, Format::Rgba16, [64, 1], [Wrap::Clamp; 2]);
+    let cycles = |solid_texels: usize| {
+        let mut model = Model::default();
+        model.store(
+            64,
+            &Vec::from_iter((0..128).map(|it| u8::from(it < 2 * solid_texels))),
+        );
+        let [front, back] = [mode::CUT_OUT, mode::OPAQUE].map(|it| [modes(it)]);
+        let cost = model.cost(&[&load[..], &front, &band, &back, &screen_at(9)].concat());
+        [Work::CutOut, Work::Solid].map(|it| cost.cycles[it as usize].round())
+    };
+    let saved = Rates::of(mode::OPAQUE).shown - Rates::of(mode::OPAQUE).hidden;
+    let ([clear, uncovered], [half, covered]) = (cycles(0), cycles(32));
+    assert!((half - clear - 16.0 * saved).abs() < 2.0, "{half} {clear}");
+    assert!(
+        (uncovered - covered - 14.0 * saved).abs() < 2.0,
+        "{uncovered} {covered}"
+    );
 }
 
 #[test]
@@ -64,7 +92,7 @@ fn a_triangle_has_its_area_within_the_scissor_and_its_slope_in_depth() {
 
     let behind = |depth| cost(&screen_at(depth)).cycles[solid];
     assert!(behind(0) < behind(50) && behind(50) < behind(100));
-    assert_eq!(behind(100), behind(999));
+    assert_eq!(behind(101), behind(999));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::flats::{CUBE_STEPS_PER_PIXEL, flatten};
 use crate::{Error, List, SCREEN, with_alpha};
 
 const SIZE: Vec2 = Vec2::new(SCREEN[0] as f32, SCREEN[1] as f32);
-const IRIS_SIDES: u8 = 60;
+const IRIS_SIDES: u8 = 64;
 const STAR_POINTS: u8 = 8;
 /// How much further from its centre a star's points are than its notches.
 const STAR_REACH: f32 = 1.7;
@@ -64,13 +64,27 @@ fn reach(cover: &Cover) -> f32 {
 }
 
 fn iris(cover: &Cover, list: &mut List) -> Result<(), Error> {
-    let outer = reach(cover);
     // It slows as it closes, so that what it frames is seen.
     let open = 1.0 - cover.amount;
-    let inner = outer * open * (0.4 + 0.6 * open);
-    let spokes = spokes(0.0, IRIS_SIDES);
-    let rungs = spokes.map(|spoke| [inner, outer].map(|radius| cover.aim + spoke * radius));
-    band(rungs, cover.colour, list)
+    let inner = reach(cover) * open * (0.4 + 0.6 * open);
+    // Triangles cost by their rows, so they reach only to a square, and rectangles do the rest.
+    let side = inner + 2.0;
+    let rungs = spokes(0.0, IRIS_SIDES).map(|spoke| {
+        let to_square = side / spoke.abs().max_element();
+        [inner, to_square].map(|radius| cover.aim + spoke * radius)
+    });
+    band(rungs, cover.colour, list)?;
+    let [[left, top], [right, bottom]] = [cover.aim - inner, cover.aim + inner + 1.0]
+        .map(|corner| corner.clamp(Vec2::ZERO, SIZE).as_u16vec2().to_array());
+    let [width, height] = SCREEN;
+    list.style(mode::PLAIN, rdp::combiner(Source::Primitive, Source::One))?;
+    list.rdp([
+        rdp::colour(op::SET_PRIMITIVE_COLOUR, with_alpha(cover.colour, u8::MAX)),
+        rdp::fill_rectangle([0, 0], [width, top]),
+        rdp::fill_rectangle([0, top], [left, bottom]),
+        rdp::fill_rectangle([right, top], [width, bottom]),
+        rdp::fill_rectangle([0, bottom], [width, height]),
+    ])
 }
 
 fn star(cover: &Cover, list: &mut List) -> Result<(), Error> {

@@ -102,27 +102,25 @@ impl<'a> List<'a> {
     /// Passes commands to the RDP.
     pub fn rdp(&mut self, commands: impl IntoIterator<Item = u64>) -> Result<(), Error> {
         self.style = None;
-        let mut open = self.open;
+        let (full, words) = (Error::ListFull(size_of_val(self.words)), &mut *self.words);
+        let header = |count: usize| zerocopy::transmute!(header(Op::Rdp, count * WORD));
+        // In locals, they are not stored anew for each word.
+        let (mut open, mut len) = self
+            .open
+            .map_or((self.len, self.len + 1), |it| (it, self.len));
         for command in commands {
-            if open.is_none_or(|open| (self.len - open) * WORD > MAX_RDP_BYTES) {
-                self.close(open);
-                open = Some(self.len);
-                self.take(1)?;
+            if (len - open) * WORD > MAX_RDP_BYTES {
+                words[open] = header(len - open - 1);
+                (open, len) = (len, len + 1);
             }
-            self.push(&U64::new(command))?;
+            *words.get_mut(len).ok_or(full)? = command.to_be();
+            len += 1;
         }
-        self.close(open);
+        if len > open + 1 {
+            words[open] = header(len - open - 1);
+            (self.open, self.len) = (Some(open), len);
+        }
         Ok(())
-    }
-
-    /// Writes the header at `open`, of the RDP commands from there to the end.
-    #[inline]
-    fn close(&mut self, open: Option<usize>) {
-        if let Some(open) = open {
-            let size = (self.len - open - 1) * WORD;
-            self.words[open] = zerocopy::transmute!(header(Op::Rdp, size));
-        }
-        self.open = open;
     }
 
     /// Passes on RDP commands whose texture addresses count from the start of `asset`.
@@ -153,8 +151,9 @@ impl<'a> List<'a> {
 
     /// Sets the shading of what follows.
     pub fn shading(&mut self, shading: Shading) -> Result<(), Error> {
-        let words = zerocopy::transmute!(shading);
-        if self.shading.replace(words) == Some(words) {
+        let words: [Word; 4] = zerocopy::transmute!(shading);
+        // Comparing the arrays would call a routine that goes byte by byte.
+        if (self.shading.replace(words)).is_some_and(|last| last.iter().eq(&words)) {
             return Ok(());
         }
         self.command(Op::Shading, &shading)

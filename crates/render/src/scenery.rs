@@ -1,8 +1,7 @@
 //! Draws the clusters of a map that are in view.
 
-use diorama_engine::draw::{MAX_MODELS, PLAIN, Panned, Pose, Tint};
-use diorama_formats::mesh::CUBE_STEPS;
-use diorama_formats::microcode::Transform;
+use diorama_engine::draw::{MAX_MODELS, PLAIN, Panned, Tint};
+use diorama_engine::maths::Measure;
 use diorama_formats::rdp;
 use diorama_formats::scenery::{Cluster, Material, Part, Scenery};
 use diorama_formats::{Malformed, Run};
@@ -12,7 +11,7 @@ use zerocopy::big_endian::U16;
 use crate::order::{Kind, Order};
 use crate::shading::{tinted, veil};
 use crate::space::Frustum;
-use crate::{Error, List, Look, Shot};
+use crate::{ClipSpace, Error, List, Look, Shot};
 
 /// A map's scenery, posed and seen from one place.
 pub(crate) struct Set<'a> {
@@ -21,18 +20,27 @@ pub(crate) struct Set<'a> {
     scenery: Scenery<'a>,
     /// For each model, the index of its pose plus one.
     pose_numbers: [u16; MAX_MODELS],
-    unposed: Placement,
+    unmoved: Placement,
 }
 
 /// Where a model is, for the CPU and for the microcode.
 struct Placement {
     /// From the scenery's cube to the world.
     cube: Affine3A,
+    space: ClipSpace,
     frustum: Frustum,
-    /// It is no error until something of the model is in view.
-    transform: Result<Transform, Error>,
-    mirrored: bool,
+    /// That of its pose, or zero for all that are in their places.
+    number: u16,
+}
+
+/// A part that is in view.
+struct Seen<'a> {
+    part: &'a Part,
+    material: &'a Material,
+    placement: &'a Placement,
     tint: Tint,
+    /// From the first that is in view.
+    clusters: &'a [Cluster],
 }
 
 /// What the list has now.
@@ -40,9 +48,9 @@ struct Placement {
 struct Current {
     material: Option<U16>,
     pan: [u16; 2],
-    pose_number: Option<u16>,
-    /// Whether the shading, which is for that pose, is lit and has two sides.
-    shading: Option<[u8; 2]>,
+    placement: Option<u16>,
+    /// The tint of the shading, which is for that placement, and whether it is lit and has two sides.
+    shading: Option<(u32, u8, u8)>,
 }
 
 impl<'a> Set<'a> {
@@ -59,7 +67,7 @@ impl<'a> Set<'a> {
             asset,
             scenery,
             pose_numbers,
-            unposed: Placement::new(&scenery, shot, &Affine3A::IDENTITY, PLAIN),
+            unmoved: Placement::new(&scenery, shot, &Affine3A::IDENTITY, 0),
         })
     }
 
@@ -67,58 +75,55 @@ impl<'a> Set<'a> {
     pub(crate) fn draw_solid(&self, order: &mut Order, list: &mut List) -> Result<(), Error> {
         let mut current = Current::default();
         for (index, part) in self.scenery.parts.iter().enumerate() {
-            self.if_seen(part, |placement, material, clusters| {
-                if placement.is_solid(material) {
-                    self.draw(part, placement, clusters, &mut current, list)
-                } else {
-                    order.add(Kind::Part, index, placement.centre(part))
-                }
+            self.if_seen(part, |seen| match seen.is_solid() {
+                true => self.draw(seen, &mut current, list),
+                false => order.add(Kind::Part, index, seen.centre()),
             })?;
         }
         Ok(())
     }
 
+    #[inline(never)]
     pub(crate) fn draw_translucent(&self, index: usize, list: &mut List) -> Result<(), Error> {
         let part = &self.scenery.parts[index];
-        self.if_seen(part, |placement, _, clusters| {
-            self.draw(part, placement, clusters, &mut Current::default(), list)
-        })
+        self.if_seen(part, |seen| self.draw(seen, &mut Current::default(), list))
     }
 
-    /// Calls `action` with the clusters of `part`, from the first that is in view, if one is.
-    #[inline]
+    /// Calls `action` if any of `part` is in view.
+    #[inline(always)]
     fn if_seen(
         &self,
         part: &Part,
-        action: impl FnOnce(&Placement, &Material, &[Cluster]) -> Result<(), Error>,
+        action: impl FnOnce(&Seen) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let index = item(&self.pose_numbers, part.model)?.checked_sub(1);
-        let placement = match index.map(|index| &self.shot.picture.poses[usize::from(index)]) {
-            None => &self.unposed,
-            Some(Pose {
-                transform: Some(movement),
-                tint,
-                ..
-            }) => &Placement::new(&self.scenery, self.shot, movement, *tint),
-            Some(_) => return Ok(()),
+        let number = *item(&self.pose_numbers, part.model)?;
+        let pose = (number.checked_sub(1)).map(|it| &self.shot.picture.poses[usize::from(it)]);
+        let tint = pose.map_or(PLAIN, |it| it.tint);
+        let placement = match pose.and_then(|it| it.movement.as_ref()) {
+            _ if tint[3] == 0 => return Ok(()),
+            Some(movement) => &Placement::new(&self.scenery, self.shot, movement, number),
+            None => &self.unmoved,
         };
         let clusters = part.clusters.of(self.scenery.clusters)?;
         let Some(first) = clusters.iter().position(|it| placement.shows(it)) else {
             return Ok(());
         };
-        let material = item(self.scenery.materials, part.material)?;
-        action(placement, material, &clusters[first..])
+        action(&Seen {
+            part,
+            material: item(self.scenery.materials, part.material)?,
+            placement,
+            tint,
+            clusters: &clusters[first..],
+        })
     }
 
-    fn draw(
-        &self,
-        part: &Part,
-        placement: &Placement,
-        clusters: &[Cluster],
-        current: &mut Current,
-        list: &mut List,
-    ) -> Result<(), Error> {
-        let material = item(self.scenery.materials, part.material)?;
+    fn draw(&self, seen: &Seen, current: &mut Current, list: &mut List) -> Result<(), Error> {
+        let Seen {
+            part,
+            material,
+            placement,
+            ..
+        } = *seen;
         if current.material.replace(part.material) != Some(part.material) {
             self.send(material.commands, list)?;
             current.pan = [0; 2];
@@ -135,16 +140,16 @@ impl<'a> Set<'a> {
                 rdp::pan_tile(pan, material.size.map(U16::get)),
             ])?;
         }
-        let pose_number = *item(&self.pose_numbers, part.model)?;
-        if current.pose_number.replace(pose_number) != Some(pose_number) {
-            list.transform(&placement.transform?)?;
+        if current.placement.replace(placement.number) != Some(placement.number) {
+            placement.enter(self.shot, list)?;
             current.shading = None;
         }
-        let shading = [material.lit, material.two_sided];
+        let tint = u32::from_ne_bytes(seen.tint);
+        let shading = (tint, material.lit, material.two_sided);
         if current.shading.replace(shading) != Some(shading) {
-            self.shade(part, material, placement, list)?;
+            self.shade(seen, list)?;
         }
-        for (number, cluster) in clusters.iter().enumerate() {
+        for (number, cluster) in seen.clusters.iter().enumerate() {
             if number == 0 || placement.shows(cluster) {
                 list.cluster(cluster, self.asset)?;
             }
@@ -152,28 +157,23 @@ impl<'a> Set<'a> {
         Ok(())
     }
 
-    fn shade(
-        &self,
-        part: &Part,
-        material: &Material,
-        placement: &Placement,
-        list: &mut List,
-    ) -> Result<(), Error> {
-        let view = self.shot.view;
+    #[inline(never)]
+    fn shade(&self, seen: &Seen, list: &mut List) -> Result<(), Error> {
+        let (view, material) = (self.shot.view, seen.material);
         let look = Look {
             light: (material.lit != 0).then_some(view.light),
             fog: view.fog,
-            translucent: !placement.is_solid(material),
+            translucent: !seen.is_solid(),
             two_sided: material.two_sided != 0,
-            mirrored: placement.mirrored,
+            mirrored: seen.placement.cube.matrix3.determinant() < 0.0,
         };
         let mut shading = look.into();
-        if placement.tint != PLAIN {
-            tinted(&mut shading, placement.tint);
+        if seen.tint != PLAIN {
+            tinted(&mut shading, seen.tint);
         }
         if look.translucent && (material.translucent == 0 || view.fog.is_some()) {
             self.send(material.veiled, list)?;
-            veil(self.shot, placement.centre(part), &mut shading, list)?;
+            veil(self.shot, seen.centre(), &mut shading, list)?;
         }
         list.shading(shading)
     }
@@ -204,38 +204,50 @@ impl<'a> Set<'a> {
 }
 
 impl Placement {
-    fn new(scenery: &Scenery, shot: &Shot, movement: &Affine3A, tint: Tint) -> Self {
+    #[inline(never)]
+    fn new(scenery: &Scenery, shot: &Shot, movement: &Affine3A, number: u16) -> Self {
         let origin = Vec3::from(scenery.header.origin.map(f32::from));
         let cube = Affine3A {
             matrix3: movement.matrix3 * scenery.header.side.get(),
             translation: movement.transform_point3a(origin.into()),
         };
         let space = shot.space.after(&cube);
-        let sun = movement.matrix3.transpose() * shot.view.light.direction;
         Self {
             cube,
+            space,
             frustum: space.frustum(),
-            transform: space.transform(sun.normalize_or_zero()),
-            mirrored: movement.matrix3.determinant() < 0.0,
-            tint,
+            number,
         }
     }
 
-    fn is_solid(&self, material: &Material) -> bool {
-        material.translucent == 0 && self.tint[3] == u8::MAX
+    /// Makes it the transform of what follows.
+    #[inline(never)]
+    fn enter(&self, shot: &Shot, list: &mut List) -> Result<(), Error> {
+        let sun = self.cube.matrix3.transpose() * shot.view.light.direction;
+        list.transform(&self.space.transform(sun.unit().unwrap_or_default())?)
     }
 
+    #[inline(never)]
     fn shows(&self, cluster: &Cluster) -> bool {
         (self.frustum).touches(fraction(cluster.low), fraction(cluster.high))
     }
+}
 
-    fn centre(&self, part: &Part) -> Vec3 {
-        self.cube.transform_point3(fraction(part.centre))
+impl Seen<'_> {
+    fn is_solid(&self) -> bool {
+        self.material.translucent == 0 && self.tint[3] == u8::MAX
+    }
+
+    fn centre(&self) -> Vec3 {
+        (self.placement.cube).transform_point3(fraction(self.part.centre))
     }
 }
 
+#[inline(always)]
 fn fraction(steps: [U16; 3]) -> Vec3 {
-    Vec3::from(steps.map(|step| f32::from(step.get()))) / CUBE_STEPS
+    // Below a 1, the bits of a float are a fraction already.
+    let float = |it: U16| f32::from_bits(1.0_f32.to_bits() | u32::from(it.get()) << 7) - 1.0;
+    Vec3::new(float(steps[0]), float(steps[1]), float(steps[2]))
 }
 
 fn item<T>(items: &[T], index: U16) -> Result<&T, Malformed> {

@@ -3,12 +3,14 @@
 use core::array::from_fn;
 
 use diorama_engine::draw::View;
+use diorama_engine::maths::Measure;
 use diorama_formats::microcode::{CLIP_LIMIT, Transform};
 use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use glam::{Affine3A, Vec3, Vec4};
 use zerocopy::transmute;
 
 use crate::Error;
+use crate::cube::round;
 
 /// The depth of the near plane, in world units. Depth precision grows with it.
 pub const NEAR: f32 = 32.0;
@@ -22,8 +24,8 @@ pub struct ClipSpace {
 impl ClipSpace {
     /// The map from the world.
     pub fn new(view: &View) -> Self {
-        let forward = (view.target - view.eye).normalize_or(Vec3::NEG_Z);
-        let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        let forward = (view.target - view.eye).unit().unwrap_or(Vec3::NEG_Z);
+        let right = forward.cross(Vec3::Y).unit().unwrap_or(Vec3::X);
         let down = forward.cross(right);
         // The screen is half as large as the guard band.
         let y_scale = 0.5 / libm::tanf(view.field_of_view / 2.0);
@@ -104,20 +106,16 @@ impl ClipSpace {
 
     /// The level unit vector toward the right of the screen.
     pub(crate) fn right(&self) -> Vec3 {
-        self.rows[0].truncate().normalize()
+        self.rows[0].truncate().unit().unwrap_or(Vec3::X)
     }
 
     /// The microcode's form of a map from a unit cube, with the sun as that cube's normals see it.
     pub fn transform(&self, sun: Vec3) -> Result<Transform, Error> {
         self.check()?;
-        let fixed = self
-            .rows
-            .map(|row| row.to_array().map(|value| (value * 65536.0) as i32));
-        let sun = sun.extend(0.0) * f32::from(i16::MAX);
+        let sun = sun * f32::from(i16::MAX);
         Ok(Transform {
-            whole: fixed.map(|row| row.map(|value| ((value >> 16) as i16).into())),
-            sun: from_fn(|axis| (sun[axis] as i16).into()),
-            fraction: fixed.map(|row| row.map(|value| (value as u16).into())),
+            sun: [round(sun.x), round(sun.y), round(sun.z), 0].map(Into::into),
+            ..self.quick_transform()
         })
     }
 
@@ -135,7 +133,7 @@ pub(crate) struct Margins([f32; 2]);
 impl Margins {
     pub(crate) fn new(space: &ClipSpace) -> Self {
         let Frustum([side, _, bottom, ..]) = space.frustum();
-        Self([side, bottom].map(|plane| plane.truncate().length()))
+        Self([side, bottom].map(|plane| plane.truncate().size()))
     }
 
     /// Whether any of a ball may be in view. Its centre is in clip space, and its radius in world units.
@@ -167,11 +165,12 @@ pub(crate) struct Frustum([Vec4; 5]);
 
 impl Frustum {
     /// Whether any of the box between two corners may be in view.
+    #[inline(always)]
     pub(crate) fn touches(&self, low: Vec3, high: Vec3) -> bool {
+        let innermost = |normal: f32, low, high| normal * if normal < 0.0 { low } else { high };
         self.0.iter().all(|plane| {
-            let normal = plane.truncate();
-            let innermost = Vec3::select(normal.cmplt(Vec3::ZERO), low, high);
-            normal.dot(innermost) + plane.w >= 0.0
+            let across = innermost(plane.x, low.x, high.x) + innermost(plane.z, low.z, high.z);
+            across + innermost(plane.y, low.y, high.y) + plane.w >= 0.0
         })
     }
 }

@@ -128,6 +128,8 @@ pub struct Recorder {
     rdp_list: Vec<u64>,
     has_list_ended: bool,
     model: Model,
+    /// Where the next block of memory lies.
+    address: u32,
 }
 
 impl Recorder {
@@ -141,6 +143,7 @@ impl Recorder {
             rdp_list: Vec::new(),
             has_list_ended: false,
             model: Model::default(),
+            address: 0,
         }
     }
 
@@ -195,6 +198,8 @@ impl Recorder {
                 let cost = list.map(|it| self.model.cost(&it));
                 self.outcome.times.push((times, cost));
             }
+            Kind::Address => self.address = bytes.try_into().map_or(0, u32::from_be_bytes),
+            Kind::Memory => self.model.store(self.address, &bytes),
             Kind::Sample => (self.outcome.samples).extend(bytes.try_into().map(u32::from_be_bytes)),
             Kind::Finished => {}
         }

@@ -135,10 +135,10 @@ pub struct Fog {
 pub struct Pose {
     /// Its index in the scenery.
     pub model: u16,
-    /// What multiplies its colour and its opacity.
+    /// What multiplies its colour and its opacity. A clear one hides it.
     pub tint: Tint,
-    /// What moves it from its place in the world. `None` hides it.
-    pub transform: Option<Affine3A>,
+    /// What moves it from its place in the world, if anything does.
+    pub movement: Option<Affine3A>,
 }
 
 /// What both tints do together.

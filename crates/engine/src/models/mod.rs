@@ -49,6 +49,8 @@ pub struct Placement {
     /// Whether it has been changed since the last tick, and whether it or a group changed in that.
     is_stale: bool,
     is_fresh: bool,
+    /// Whether either of its movements is any.
+    is_moved: bool,
     /// With what its groups add: its tint, which is clear if it is hidden.
     shown: Tint,
     /// Likewise, what moved it a tick ago and what moves it. These are smaller than `Affine3A`s.
@@ -68,6 +70,7 @@ impl Placement {
             has_members: false,
             is_stale: true,
             is_fresh: false,
+            is_moved: false,
             shown: PLAIN,
             movements: [Affine3A::IDENTITY.to_cols_array(); 2],
         }
@@ -102,7 +105,7 @@ impl Placement {
         Pose {
             model: self.model.0,
             tint: self.shown,
-            transform: (self.shown[3] > 0).then(transform),
+            movement: (self.is_moved && self.shown[3] > 0).then(transform),
         }
     }
 }
@@ -207,7 +210,8 @@ impl Models {
     }
 
     pub fn draw(&self, blend: f32, list: &mut DrawList) {
-        (list.poses).extend(self.placements.iter().map(|it| it.pose(blend)));
+        let changed = (self.placements.iter()).filter(|it| it.is_moved || it.shown != PLAIN);
+        list.poses.extend(changed.map(|it| it.pose(blend)));
         list.pans.extend(self.pans.all(blend));
     }
 }
@@ -249,6 +253,7 @@ fn settle(
             placement.shown = product(placement.shown, group.shown);
         }
         placement.movements = [placement.movements[1], movement.to_cols_array()];
+        placement.is_moved = placement.movements != [Affine3A::IDENTITY.to_cols_array(); 2];
     }
     Ok(())
 }

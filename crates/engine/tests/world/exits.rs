@@ -26,7 +26,8 @@ fn hall(main: &'static Code<World>) -> Rig {
 fn swing(rig: &Rig, model: Model) -> f32 {
     let poses = rig.picture(1.0).poses;
     let pose = poses.iter().find(|pose| pose.model == model.0);
-    pose.map_or(0.0, |it| it.transform.unwrap().transform_point3(Vec3::X).z)
+    pose.and_then(|it| it.movement)
+        .map_or(0.0, |it| it.transform_point3(Vec3::X).z)
 }
 
 fn is_back(rig: &Rig) -> bool {

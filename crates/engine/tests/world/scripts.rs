@@ -83,9 +83,9 @@ fn the_picture_shows_what_scripts_set() {
     let [lamp, gate] = picture.poses[..] else {
         panic!("{:?}", picture.poses)
     };
-    assert_eq!((lamp.model, lamp.transform, gate.model), (1, None, 3));
+    assert_eq!((lamp.model, lamp.tint[3], gate.model), (1, 0, 3));
     assert!(
-        gate.transform
+        gate.movement
             .unwrap()
             .transform_point3(Vec3::X)
             .abs_diff_eq(Vec3::new(1.0, 3.0, 3.0), 1e-5)
@@ -115,7 +115,7 @@ fn a_model_turns_the_short_way_between_two_ticks() {
         }
     }
     let transform = Rig::started(&yard(main.code())).picture(0.5).poses[0]
-        .transform
+        .movement
         .unwrap();
     assert!(
         transform

@@ -47,7 +47,12 @@ fn pose(rig: &Rig, model: Model) -> Pose {
 }
 
 fn moved(rig: &Rig, model: Model, point: Vec3) -> Vec3 {
-    pose(rig, model).transform.unwrap().transform_point3(point)
+    let poses = rig.picture(1.0).poses;
+    let movement = poses
+        .iter()
+        .find(|it| it.model == model.0)
+        .and_then(|it| it.movement);
+    movement.unwrap_or_default().transform_point3(point)
 }
 
 #[track_caller]
@@ -88,7 +93,7 @@ fn what_is_done_to_a_group_reaches_all_that_is_in_it() {
     assert_at(moved(&rig, SAILS, HUB + Vec3::Y * 10.0), expected);
     assert_eq!(pose(&rig, ROOF).tint, [255, 0, 0, 64]);
     rig.hold(REST, 1);
-    assert_eq!(pose(&rig, ROOF).transform, None);
+    assert_eq!(pose(&rig, ROOF).tint[3], 0);
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod simplify;
 mod subdivide;
 mod surface;
 mod texture;
+mod turn;
 
 use std::path::Path;
 

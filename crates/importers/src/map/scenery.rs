@@ -13,6 +13,7 @@ use zerocopy::big_endian::U64;
 
 use super::cluster::{self, Cluster, Loose, Rules, Triangle};
 use super::surface::Surface;
+use super::turn::Turn;
 use crate::error::Result;
 use crate::layout::bounds;
 use crate::report::Report;
@@ -45,8 +46,7 @@ pub fn write(surfaces: &[Surface], report: &mut Report) -> Result<(Vec<u8>, Vec<
     }
     let cuts = writer.edges();
     let (mut materials, mut commands) = (Vec::new(), Vec::new());
-    let (mut parts, mut clusters) = (Vec::new(), Vec::new());
-    let (mut triangles, mut vertices) = (0, 0);
+    let mut pieces = Vec::new();
     for (index, surface) in surfaces.iter().enumerate() {
         let (words, veiled) = material_commands(surface, &mut writer);
         let size = surface.texture.as_ref().map(|texture| texture.texels.size);
@@ -64,33 +64,36 @@ pub fn write(surfaces: &[Surface], report: &mut Report) -> Result<(Vec<u8>, Vec<
             wraps: surface.wraps(),
         });
         for ((model, name), cut) in cut_by_model(surface, &cube) {
-            triangles += cut
-                .iter()
-                .map(|cluster| cluster.triangles.len())
-                .sum::<usize>();
-            vertices += cut
-                .iter()
-                .map(|cluster| cluster.vertices.len())
-                .sum::<usize>();
-            let records = cut.iter().map(|cluster| {
-                scenery::Cluster::pack(&cluster.vertices, &cluster.triangles, |bytes| {
-                    writer.block(&bytes)
-                })
-            });
-            let places = cut.iter().flat_map(|cluster| &cluster.vertices);
-            let (low, high) = bounds(places.map(|it| it.position.map(f32::from).into()));
-            parts.push(Part {
-                centre: low
-                    .midpoint(high)
-                    .to_array()
-                    .map(|steps| (steps as u16).into()),
-                name: name.map_or(NONE, |name| name as u16).into(),
-                model: (model as u16).into(),
-                material: (index as u16).into(),
-                clusters: append("clusters", &mut clusters, records)?,
-            });
+            pieces.extend(cut.into_iter().map(|cluster| {
+                let turn = Turn::of(&cluster, surface.style.alpha, cube.side / CUBE_STEPS);
+                (turn, (index, model, name), cluster)
+            }));
         }
     }
+    pieces.sort_by_key(|it| it.0);
+    let (mut parts, mut clusters) = (Vec::new(), Vec::new());
+    for run in pieces.chunk_by(|a, b| a.1 == b.1) {
+        let (material, model, name) = run[0].1;
+        let records = run.iter().map(|(.., cluster)| {
+            scenery::Cluster::pack(&cluster.vertices, &cluster.triangles, |bytes| {
+                writer.block(&bytes)
+            })
+        });
+        let places = run.iter().flat_map(|it| &it.2.vertices);
+        let (low, high) = bounds(places.map(|it| it.position.map(f32::from).into()));
+        parts.push(Part {
+            centre: low
+                .midpoint(high)
+                .to_array()
+                .map(|steps| (steps as u16).into()),
+            name: name.map_or(NONE, |name| name as u16).into(),
+            model: (model as u16).into(),
+            material: (material as u16).into(),
+            clusters: append("clusters", &mut clusters, records)?,
+        });
+    }
+    let triangles: usize = pieces.iter().map(|it| it.2.triangles.len()).sum();
+    let vertices: usize = pieces.iter().map(|it| it.2.vertices.len()).sum();
     report.facts.push(format!(
         "drawn: {triangles} triangles and {vertices} vertices; clusters: {}; materials: {}",
         clusters.len(),
