@@ -44,6 +44,7 @@ SECTIONS {
     *(.text._R*8Triangle9height_at* .text._R*5Piece4gaps* .text._R*9Obstacles7nearest*)
     /* And what runs for each block of sound. */
     *(.text._R*13diorama_audio* .text._R*7diorama5audio* .text._R*7diorama3rsp* .text._R*9cartridge6urgent*)
+    /* Those of hot.txt come first, so no edit of cold code moves them. */
     *(.text .text.*)
   } > core
   .rodata : { *(.rodata .rodata.*) } > core
@@ -52,7 +53,8 @@ SECTIONS {
   /* The build adds its detours round risky multiplies here. */
   .detours (NOLOAD) : { . += 1K + SIZEOF(.text) / 128; } > core
 
-  .bss (NOLOAD) : ALIGN(64) {
+  /* The statics and the heap keep their places in the data cache, whatever comes before. */
+  .bss (NOLOAD) : ALIGN(8K) {
     __bss_start = .;
     *(.bss .bss.* .sbss .sbss.*)
     . = ALIGN(16);
@@ -61,7 +63,7 @@ SECTIONS {
   __statics_end = __bss_start + 384K;
   /* In another 1 MiB bank than the colour buffers: the RDP keeps a row open in each. */
   __depth_start = ALIGN(__bss_end, 64);
-  __heap_start = __depth_start + 150K;
+  __heap_start = ALIGN(__depth_start + 150K, 8K);
 
   /* Scripts' names and lines stay in the cartridge: an address here is an offset there. The first
      word is left empty, as Rust takes no static to be at zero. */

@@ -10,13 +10,14 @@ use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use diorama_engine::Pad;
 pub use diorama_formats::harness::Kind;
 use diorama_formats::harness::{
-    BLOCK_MARK, BlockHeader, Orders, PLAN_HEADER_SIZE, SAMPLE_COUNTS, TICK_SIZE,
+    BLOCK_MARK, BlockHeader, Orders, PLAN_HEADER_SIZE, SAMPLE_COUNTS, TICK_SIZE, TIMES_PREFIX,
+    Times,
 };
 use diorama_formats::save::{CHIP_BYTES, Chip, SLOT_BYTES};
 use zerocopy::IntoBytes;
 
 use crate::cartridge::{self, Extent};
-use crate::{cpu, rsp};
+use crate::{cpu, log, rsp};
 
 // These two take an address in register 4 and a length in register 5.
 const OPERANDS: u32 = 0x4200_0000 | 4 << 20 | 5 << 15;
@@ -154,6 +155,14 @@ pub fn publish(kind: Kind, bytes: &[u8]) {
 /// Hands the runner memory as the RSP, the RDP and the video interface see it: past the CPU's cache.
 pub fn publish_rdram(kind: Kind, physical: u32, len: usize) {
     send(kind, crate::dma::UNCACHED_SEGMENT | physical as usize, len);
+}
+
+/// Hands the runner a tick's times, or else logs them.
+pub(crate) fn publish_times(times: &Times) {
+    match attached() {
+        true => publish(Kind::Times, times.as_bytes()),
+        false => log::line(format_args!("{TIMES_PREFIX}{:02x?}", times.as_bytes())),
+    }
 }
 
 /// Hands the runner all that the save chip holds.

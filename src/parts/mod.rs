@@ -53,6 +53,8 @@ pub struct Parts<S> {
     /// The turns of the latest pictures, the newest first.
     pictures: [u32; PICTURES],
     count: Cell<usize>,
+    /// How many have been read, since somebody last cleared it.
+    pub reads: Cell<u32>,
     /// The bytes that the parts take, and the most that they may.
     used: Cell<usize>,
     budget: usize,
@@ -87,6 +89,7 @@ impl<S: Source> Parts<S> {
             turn: 0,
             pictures: [0; PICTURES],
             count: Cell::new(0),
+            reads: Cell::new(0),
             used: Cell::new(0),
             budget: bytes,
             has_borrowed: Cell::new(false),
@@ -152,6 +155,7 @@ impl<S: Source> Parts<S> {
             bytes: NonNull::slice_from_raw_parts(start, file.len()),
         });
         self.count.update(|count| count + 1);
+        self.reads.update(|reads| reads.wrapping_add(1));
         self.used.update(|used| used + layout(file.len()).size());
         Some(&room[..file.len()])
     }

@@ -141,6 +141,7 @@ impl Session<'_> {
             debug_assertions => { self.tools.tick(pad, &mut self.engine) }
             _ => { true }
         };
+        self.parts.reads.set(0);
         let began = cpu::count();
         if is_games {
             self.play(pad)?;
@@ -272,6 +273,7 @@ impl Session<'_> {
             render: cpu::count().wrapping_sub(began).into(),
             rsp: 0.into(),
             list_bytes: (self.graphics.list_bytes as u32).into(),
+            parts_read: self.parts.reads.get().into(),
             map: self.engine.world().map().0.into(),
             is_battle: self.engine.shows_battle().into(),
             is_covered: self.list.view.is_none().into(),
@@ -284,7 +286,7 @@ impl Session<'_> {
         if let Some(times) = self.times.take() {
             self.graphics.wait_idle();
             let rsp = rsp::last_duration().into();
-            harness::publish(Kind::Times, Times { rsp, ..times }.as_bytes());
+            harness::publish_times(&Times { rsp, ..times });
         }
     }
 

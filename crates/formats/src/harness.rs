@@ -14,6 +14,9 @@ pub const TICK_SIZE: u32 = 8;
 /// The byte before a [`BlockHeader`]. UTF-8 never has it, so a block may interrupt a line of the log.
 pub const BLOCK_MARK: u8 = 0xFF;
 
+/// What begins a line of the log that has [`Times`] in hex, where no runner listens.
+pub const TIMES_PREFIX: &str = "diorama: times: ";
+
 /// The CPU's counts from one [`Kind::Sample`] to the next. It is prime, so as to fall in with no loop.
 pub const SAMPLE_COUNTS: u32 = 4001;
 
@@ -66,6 +69,8 @@ pub struct Times {
     pub rsp: U32,
     /// The length of its list.
     pub list_bytes: U32,
+    /// How many parts the tick and its picture have read from the cartridge.
+    pub parts_read: U32,
     /// The index of the map.
     pub map: U16,
     /// 1 in a battle.

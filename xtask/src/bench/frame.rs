@@ -30,10 +30,11 @@ const fn row(
     }
 }
 
-pub const BENCHMARKS: [Benchmark; 3] = [
+pub const BENCHMARKS: [Benchmark; 4] = [
     row("frame.cpu_percent", 50.0, |_, row| worst(Figure::Cpu, row)),
     row("frame.rsp_percent", 60.0, |_, row| worst(Figure::Rsp, row)),
     row(RDP, 85.0, |_, row| worst(Figure::Rdp, row)),
+    row("frame.crowd_cpu_percent", 80.0, |_, row| crowd(row)),
 ];
 
 fn worst(figure: Figure, row: &Benchmark) -> Result<Measurement> {
@@ -43,14 +44,30 @@ fn worst(figure: Figure, row: &Benchmark) -> Result<Measurement> {
         let replay = Replay::read(&sample_game().join("playthrough.input"))?;
         Profiler::new(&sample, &Start::default(), replay)?.all_frames()
     })?;
+    summary(frames, figure, row)
+}
+
+fn crowd(row: &Benchmark) -> Result<Measurement> {
+    let start = Start::on("bench_world:crowd");
+    let profiler = Profiler::new(super::draw::gallery()?, &start, Replay::default())?;
+    let frames = profiler.frames(&Vec::from_iter(150..330), 10)?;
+    summary(&frames, Figure::Cpu, row)
+}
+
+fn summary(frames: &Frames, figure: Figure, row: &Benchmark) -> Result<Measurement> {
     let ranked = frames.ranked(figure);
     let &(value, frame @ Frame { tick, place, .. }) = ranked.last().context("it has no frame")?;
     let over = ranked.iter().filter(|it| it.0 > row.target).count();
+    let reading = |it: &&(f64, &Frame)| it.1.parts_read() > 0;
+    let calm = ranked
+        .iter()
+        .rfind(|it| !reading(it))
+        .map_or(0.0, |it| it.0);
     let [median, high] = [50, 99].map(|share| ranked[ranked.len() * share / 100].0);
     Ok(Measurement {
         value,
         note: format!(
-            "at tick {tick}, on {place}: {}; of {} frames, {over} are over the target, the median is {median:.1} and the 99th percentile {high:.1}",
+            "at tick {tick}, on {place}: {}; of {} frames, {over} are over the target, the median is {median:.1} and the 99th percentile {high:.1}; the worst that reads no part is {calm:.1}",
             frame.details(figure),
             ranked.len(),
         ),

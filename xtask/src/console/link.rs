@@ -211,6 +211,8 @@ fn run_linker(object: &[u8], rooms: [u32; Kind::ALL.len()]) -> Result<Vec<u8>> {
             "--output=program.elf",
         ])
         .args(Kind::ALL.map(|it| format!("--defsym=__{}_size={}", it.word(), rooms[it as usize])))
+        .args(["--no-warn-symbol-ordering", "--symbol-ordering-file"])
+        .arg(engine_root().join("linker/hot.txt"))
         .arg("--script")
         .arg(engine_root().join("linker/console.ld"));
     let Err(complaint) = output_of(&mut linker) else {

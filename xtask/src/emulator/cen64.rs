@@ -1,6 +1,6 @@
 //! cen64, a second opinion: it has its own CPU, RSP and RDP, and it boots with dirty memory.
 //!
-//! It lacks the instructions that a [`Plan`](super::Plan) needs, so it runs a ROM as a player would.
+//! It lacks the instructions by which a game answers a [`Plan`], so it has only the log and the screen.
 
 use std::fs;
 use std::path::Path;
@@ -9,13 +9,16 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use diorama_formats::harness::{TIMES_PREFIX, Times};
 use image::RgbImage;
 use tempfile::TempDir;
+use zerocopy::FromBytes;
 
 use super::ares::read_rom;
 use super::display::Display;
 use super::log::Decoder;
 use super::outcome::Recorder;
+use super::plan::Plan;
 use super::session::PATIENCE;
 use super::stream::{Event, Stream};
 use super::tools::CEN64;
@@ -62,8 +65,33 @@ pub struct Cen64 {
 impl Cen64 {
     /// Switches the console on.
     pub fn start(rom: &Path, elf: &Path) -> Result<Self> {
-        let home = tempfile::Builder::new().prefix("diorama-").tempdir()?;
+        Self::start_with(read_rom(rom)?, elf)
+    }
+
+    /// Plays `plan`, and gives the times of so many ticks as it times.
+    pub(crate) fn time(rom: &Path, elf: &Path, plan: Plan, count: usize) -> Result<Vec<Times>> {
         let mut cartridge = read_rom(rom)?;
+        crate::console::attach(
+            &mut cartridge,
+            &Plan {
+                alone: true,
+                ..plan
+            }
+            .to_bytes()?,
+        )?;
+        let mut cen64 = Self::start_with(cartridge, elf)?;
+        let next = |_| {
+            let line = cen64.wait_for_line(TIMES_PREFIX)?.last();
+            let list = line.and_then(|it| it.split_once(TIMES_PREFIX));
+            let digits = list.unwrap_or_default().1.replace(['[', ',', ' ', ']'], "");
+            let times = Times::read_from_bytes(&hex::decode(digits)?).ok();
+            times.context("cen64 logged broken times")
+        };
+        (0..count).map(next).collect()
+    }
+
+    fn start_with(mut cartridge: Vec<u8>, elf: &Path) -> Result<Self> {
+        let home = tempfile::Builder::new().prefix("diorama-").tempdir()?;
         force_crc(&mut cartridge[0x40..0x1000], KNOWN_CRC);
         fs::write(home.path().join("game.z64"), cartridge)?;
         let mut boot = BOOT.map(u32::to_be_bytes).concat();

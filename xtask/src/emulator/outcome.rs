@@ -44,8 +44,8 @@ pub struct Outcome {
     pub rdp_words: usize,
     /// Those of each timed tick, with the RDP's modelled cost if its commands were given.
     pub times: Vec<(Times, Option<Cost>)>,
-    /// Where the CPU was, at each sample.
-    pub samples: Vec<u32>,
+    /// Where the CPU was at each sample, tick by tick.
+    pub samples: Vec<Vec<u32>>,
     /// The blocks of kind `Data`.
     pub data: Vec<Vec<u8>>,
     /// The game's state after its last tick.
@@ -130,6 +130,8 @@ pub struct Recorder {
     model: Model,
     /// Where the next block of memory lies.
     address: u32,
+    /// Those of this tick.
+    samples: Vec<u32>,
 }
 
 impl Recorder {
@@ -144,6 +146,7 @@ impl Recorder {
             has_list_ended: false,
             model: Model::default(),
             address: 0,
+            samples: Vec::new(),
         }
     }
 
@@ -200,7 +203,9 @@ impl Recorder {
             }
             Kind::Address => self.address = bytes.try_into().map_or(0, u32::from_be_bytes),
             Kind::Memory => self.model.store(self.address, &bytes),
-            Kind::Sample => (self.outcome.samples).extend(bytes.try_into().map(u32::from_be_bytes)),
+            Kind::Sample => self
+                .samples
+                .extend(bytes.try_into().map(u32::from_be_bytes)),
             Kind::Finished => {}
         }
         Ok(())
@@ -211,6 +216,8 @@ impl Recorder {
         const COUNTS_PER_SECOND: f64 = 46_875_000.0;
 
         self.outcome.ticks += 1;
+        let samples = Some(take(&mut self.samples)).filter(|it| !it.is_empty());
+        self.outcome.samples.extend(samples);
         if let Some(last) = self.last_tick.replace(count) {
             self.outcome.seconds += f64::from(count.wrapping_sub(last)) / COUNTS_PER_SECOND;
         }

@@ -93,7 +93,7 @@ impl Plan {
         orders.set(Orders::UNPLUG, self.unplugged);
         orders.set(Orders::FILM, self.film);
         orders.set(Orders::TIME | Orders::LIST, self.timed);
-        orders.set(Orders::FREEZE, self.profile.is_some());
+        orders.set(Orders::FREEZE, self.profile.is_some() && !self.alone);
         orders.set(Orders::LISTEN, self.listen);
         orders.set(Orders::ALONE, self.alone);
         orders

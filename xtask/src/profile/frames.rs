@@ -45,6 +45,11 @@ impl Frame {
         }
     }
 
+    /// How many parts of sprites, images and messages it has read from the cartridge.
+    pub fn parts_read(&self) -> u32 {
+        self.times.parts_read.get()
+    }
+
     fn steps(&self) -> [f64; 3] {
         [self.times.tick, self.times.draw, self.times.render].map(percent)
     }
@@ -61,7 +66,10 @@ impl Frame {
     pub fn details(&self, figure: Figure) -> String {
         let ([tick, draw, render], list) = (self.steps(), self.times.list_bytes);
         match (figure, self.rdp) {
-            (Figure::Cpu, _) => format!("tick {tick:.1}, draw {draw:.1}, render {render:.1}"),
+            (Figure::Cpu, _) => format!(
+                "tick {tick:.1}, draw {draw:.1}, render {render:.1}, with {} parts read",
+                self.parts_read()
+            ),
             (_, None) => format!("{list} bytes of list"),
             (
                 Figure::Rsp,
@@ -94,14 +102,16 @@ impl Frames {
 
     pub fn csv(&self) -> String {
         let works = Work::ALL.map(|it| format!(",rdp {}", it.1)).concat();
-        let mut csv =
-            format!("tick,place,cpu tick,cpu draw,cpu render,rsp,triangles,pixels{works}\n");
+        let mut csv = format!(
+            "tick,place,cpu tick,cpu draw,cpu render,parts read,rsp,triangles,pixels{works}\n"
+        );
         for frame in &self.0 {
             let [tick, draw, render] = frame.steps();
             let (place, rsp) = (frame.place.replace('"', "\"\""), percent(frame.times.rsp));
             csv += &format!(
-                "{},\"{place}\",{tick:.2},{draw:.2},{render:.2},{rsp:.2},",
-                frame.tick
+                "{},\"{place}\",{tick:.2},{draw:.2},{render:.2},{},{rsp:.2},",
+                frame.tick,
+                frame.parts_read()
             );
             csv += &frame.rdp.map_or(",".repeat(1 + Work::ALL.len()), |cost| {
                 let works = cost.cycles.map(|it| format!(",{:.2}", 100.0 * it / FRAME));

@@ -3,15 +3,19 @@
 mod frames;
 mod functions;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use diorama_formats::harness::Times;
+use diorama_rdp_cost::Cost;
 
 pub(crate) use self::frames::{Figure, Frame, Frames};
+use self::functions::Functions;
 use crate::console::Profile;
-use crate::emulator::{Launch, Outcome, Plan, Profiling, Session};
+use crate::emulator::{Cen64, Launch, Plan, Profiling, Session};
 use crate::game::{Compiled, Start};
 use crate::input::Replay;
 use crate::output;
@@ -41,6 +45,12 @@ pub struct Args {
     /// Shows where the CPU's time goes, in place of the frames
     #[arg(long)]
     functions: bool,
+    /// Writes the busy ones in the order in which a frame runs them, for the engine's `linker/hot.txt`
+    #[arg(long, value_name = "FILE", requires = "functions")]
+    order: Option<PathBuf>,
+    /// Plays in cen64, which is slow, but charges for uncached memory
+    #[arg(long, conflicts_with = "functions")]
+    cen64: bool,
     /// Writes each timed tick's figures
     #[arg(long, value_name = "FILE", conflicts_with = "functions")]
     csv: Option<PathBuf>,
@@ -58,23 +68,32 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
         args.from,
         end - 1
     );
-    output::check(&args.csv)?;
+    output::check(args.csv.iter().chain(&args.order))?;
     let compiled = Compiled::new(folder, Profile::Release)?;
     let start = args.start.clone().or(&replay.start);
     let profiler = Profiler::new(&compiled, &start, replay)?;
     let ticks = Vec::from_iter((args.from..end).step_by(args.every.get()));
     let mut out = std::io::stdout();
     if args.functions {
-        let samples = profiler.play(&ticks, 1, true)?.1.samples;
-        let table = functions::table(compiled.core_functions(), &samples);
-        return Ok(write!(out, "{table}")?);
+        let samples = profiler.play(&ticks, Vec::new(), true)?.1;
+        let functions = Functions::new(compiled.core_functions(), &samples);
+        if let Some(file) = &args.order {
+            output::write(file, functions.order())?;
+        }
+        return Ok(write!(out, "{functions}")?);
     }
-    let frames = profiler.frames(&ticks, MODELLED.div_ceil(args.every.get()))?;
+    let frames = match args.cen64 {
+        true => profiler.frames_in_cen64(&ticks)?,
+        false => profiler.frames(&ticks, MODELLED.div_ceil(args.every.get()))?,
+    };
     if let Some(file) = &args.csv {
         output::write(file, frames.csv())?;
     }
     Ok(write!(out, "{frames}")?)
 }
+
+/// A tick, with its times and perhaps the RDP's cost.
+type Timed = (u32, (Times, Option<Cost>));
 
 /// A ROM, and how to play it.
 pub(crate) struct Profiler<'a> {
@@ -100,35 +119,81 @@ impl<'a> Profiler<'a> {
     }
 
     /// Times `ticks`, and models the RDP for one in so many. A long run is shared among the cores.
-    pub fn frames(&self, ticks: &[u32], modelled: usize) -> Result<Frames> {
+    pub fn frames<'b>(&self, ticks: &'b [u32], modelled: usize) -> Result<Frames> {
         const LEAST_SHARE: usize = 3000;
         let cores = std::thread::available_parallelism()?.get();
         let shares = ticks.chunks(ticks.len().div_ceil(cores).max(LEAST_SHARE));
         let played = std::thread::scope(|threads| {
-            let play = |share| threads.spawn(move || self.play(share, modelled, false));
+            let play = |share: &'b [u32]| {
+                let modelled = Vec::from_iter(share.iter().copied().step_by(modelled));
+                threads.spawn(move || self.play(share, modelled, false))
+            };
             let running = Vec::from_iter(shares.map(play));
             Vec::from_iter(running.into_iter().flat_map(|it| it.join()))
         });
-        let mut frames = Vec::new();
-        for share in played {
-            let (drawn, outcome) = share?;
-            for (tick, (times, rdp)) in drawn.into_iter().zip(outcome.times) {
-                if times.is_covered == 0 && ticks.binary_search(&tick).is_ok() {
-                    let map = self.compiled.game.map_name(times.map.get())?;
-                    frames.push(Frame::new(tick, map, times, rdp));
-                }
+        let times = played.into_iter().map(|share| Ok(share?.0));
+        self.counted(ticks, times.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// The same in cen64, which charges for uncached memory. It has no model of the RDP.
+    fn frames_in_cen64(&self, ticks: &[u32]) -> Result<Frames> {
+        let (drawn, mut plan) = self.plan(ticks, Vec::new(), false);
+        // A tick's times come out in the next that is timed.
+        plan.ticks += 1;
+        plan.profile
+            .iter_mut()
+            .for_each(|it| it.ticks.push(plan.ticks - 1));
+        let times = Cen64::time(
+            &self.rom(),
+            &self.rom().with_extension("elf"),
+            plan,
+            drawn.len(),
+        )?;
+        self.counted(
+            ticks,
+            Vec::from_iter(
+                drawn
+                    .into_iter()
+                    .zip(times.into_iter().map(|it| (it, None))),
+            ),
+        )
+    }
+
+    fn counted(&self, ticks: &[u32], timed: Vec<Timed>) -> Result<Frames> {
+        let mut frames = Vec::<Frame>::new();
+        for (tick, (times, rdp)) in timed {
+            // A share warms up on the last tick of the one before.
+            let is_new = frames.last().is_none_or(|it| it.tick < tick);
+            if is_new && times.is_covered == 0 && ticks.binary_search(&tick).is_ok() {
+                let map = self.compiled.game.map_name(times.map.get())?;
+                frames.push(Frame::new(tick, map, times, rdp));
             }
         }
         ensure!(!frames.is_empty(), "the screen is black in all those ticks");
         Ok(Frames(frames))
     }
 
-    /// Gives the ticks that were drawn, too.
-    fn play(&self, ticks: &[u32], modelled: usize, samples: bool) -> Result<(Vec<u32>, Outcome)> {
-        let mut drawn =
-            Vec::from_iter(ticks.iter().flat_map(|&it| it.saturating_sub(WARM_UP)..=it));
-        drawn.dedup();
-        let modelled = Vec::from_iter(ticks.iter().copied().step_by(modelled).filter(|_| !samples));
+    /// Gives each tick that was drawn, and the samples.
+    fn play(
+        &self,
+        ticks: &[u32],
+        modelled: Vec<u32>,
+        samples: bool,
+    ) -> Result<(Vec<Timed>, Vec<Vec<u32>>)> {
+        let (drawn, plan) = self.plan(ticks, modelled, samples);
+        let launch = Launch::new(self.rom(), self.rom().with_extension("elf"));
+        let outcome = Session::start(Launch { plan, ..launch })?.finish()?;
+        Ok((
+            Vec::from_iter(drawn.into_iter().zip(outcome.times)),
+            outcome.samples,
+        ))
+    }
+
+    /// Gives the ticks that it draws, too.
+    fn plan(&self, ticks: &[u32], modelled: Vec<u32>, samples: bool) -> (Vec<u32>, Plan) {
+        let drawn =
+            BTreeSet::from_iter(ticks.iter().flat_map(|&it| it.saturating_sub(WARM_UP)..=it));
+        let drawn = Vec::from_iter(drawn);
         let plan = Plan {
             ticks: ticks.last().map_or(0, |it| it + 1),
             replay: Some(self.replay.clone()),
@@ -140,8 +205,10 @@ impl<'a> Profiler<'a> {
             }),
             ..Plan::default()
         };
-        let rom = self.folder.path().join("game.z64");
-        let launch = Launch::new(&rom, rom.with_extension("elf"));
-        Ok((drawn, Session::start(Launch { plan, ..launch })?.finish()?))
+        (drawn, plan)
+    }
+
+    fn rom(&self) -> PathBuf {
+        self.folder.path().join("game.z64")
     }
 }
