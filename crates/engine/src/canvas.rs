@@ -71,7 +71,13 @@ impl Paint {
             return [[0; 2], bitmap.size];
         };
         let [width, height] = bitmap.frame_size();
-        let left = frame % bitmap.frames() * width;
+        // A division takes the console 37 cycles.
+        let frames = bitmap.frames();
+        let left = if frame < frames {
+            frame
+        } else {
+            frame % frames
+        } * width;
         [[left, 0], [left + width, height]]
     }
 }
@@ -290,6 +296,7 @@ impl<'a> Canvas<'a> {
         bitmap
     }
 
+    #[inline(always)]
     fn add(&mut self, shape: Shape) {
         if self.list.shapes.items.push(shape).is_err() {
             self.list.shapes.blot = Some(Blot::Full);

@@ -3,10 +3,11 @@
 use diorama_engine::draw::{Form, Shape};
 use diorama_formats::Malformed;
 use diorama_formats::mesh::{MAX_VERTICES, STEPS_PER_TEXEL, Vertex};
-use diorama_formats::microcode::Card;
+use diorama_formats::microcode::{Card, Op};
 use diorama_formats::rdp::{self, Source, mode};
 use glam::Vec3;
 use heapless::Vec;
+use zerocopy::transmute;
 
 use crate::cube::WorldCube;
 use crate::order::{Kind, Order};
@@ -17,13 +18,20 @@ use crate::{Error, List, Look, Shot};
 pub(crate) fn draw_solid(shot: &Shot, order: &mut Order, list: &mut List) -> Result<(), Error> {
     let shapes = &shot.picture.shapes;
     shapes.blot.map_or(Ok(()), Err)?;
+    // Whether the RDP is set for a solid shape with a texture, or for one without.
+    let mut is_textured = None;
     for (index, shape) in shapes.items.iter().enumerate() {
         let radius = match shape.form {
             Form::Card { sides: [a, b], .. } => (a.abs() + b.abs()).element_sum() / 2.0,
             Form::Mesh { radius, .. } => radius,
         };
         match shot.cube.shows(shape.centre, radius) {
-            true if shape.is_solid => draw(shot, index, list)?,
+            true if shape.is_solid => {
+                if is_textured.replace(shape.texture.is_some()) != Some(shape.texture.is_some()) {
+                    prepare(shot, shape, list)?;
+                }
+                draw_prepared(shot, shape, list)?;
+            }
             true => order.add(Kind::Shape, index, shape.centre)?,
             false => {}
         }
@@ -32,24 +40,34 @@ pub(crate) fn draw_solid(shot: &Shot, order: &mut Order, list: &mut List) -> Res
 }
 
 pub(crate) fn draw(shot: &Shot, index: usize, list: &mut List) -> Result<(), Error> {
-    let shapes = &shot.picture.shapes;
-    let shape = &shapes.items[index];
-    let package = (shape.texture)
-        .map(|(bundle, part)| shot.assets.store.get(bundle, part.into()).ok_or(Malformed))
-        .transpose()?;
+    let shape = &shot.picture.shapes.items[index];
     prepare(shot, shape, list)?;
+    draw_prepared(shot, shape, list)
+}
+
+fn draw_prepared(shot: &Shot, shape: &Shape, list: &mut List) -> Result<(), Error> {
+    let shapes = &shot.picture.shapes;
+    let package = match shape.texture {
+        Some((bundle, part)) => (shot.packages.address(bundle, part.into())).ok_or(Malformed)?,
+        None => 0,
+    };
     match &shape.form {
         &Form::Card {
             sides,
             texels,
             colour,
-        } => list.card(&card(shape.centre, sides, texels, colour), package),
+        } => {
+            let card = transmute!(card(shape.centre, sides, texels, colour));
+            list.run::<5>(Op::Card, [Ok((package, card))])
+        }
         Form::Mesh {
             vertices,
             triangles,
             ..
         } => {
-            package.map_or(Ok(()), |package| list.load(package))?;
+            if package != 0 {
+                list.run(Op::Load, [Ok((package, []))])?;
+            }
             let vertices = shapes.vertices[vertices.clone()].iter().map(|it| Vertex {
                 position: WorldCube::point(it.position),
                 texture: it.texture,
@@ -62,6 +80,7 @@ pub(crate) fn draw(shot: &Shot, index: usize, list: &mut List) -> Result<(), Err
     }
 }
 
+#[inline(never)]
 fn prepare(shot: &Shot, shape: &Shape, list: &mut List) -> Result<(), Error> {
     let look = Look {
         fog: shot.view.fog,

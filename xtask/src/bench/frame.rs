@@ -50,7 +50,9 @@ fn worst(figure: Figure, row: &Benchmark) -> Result<Measurement> {
 fn crowd(row: &Benchmark) -> Result<Measurement> {
     let start = Start::on("bench_world:crowd");
     let profiler = Profiler::new(super::draw::gallery()?, &start, Replay::default())?;
-    let frames = profiler.frames(&Vec::from_iter(150..330), 10)?;
+    let mut frames = profiler.frames(&Vec::from_iter(0..330), 10)?;
+    // By then all is there.
+    frames.0.retain(|it| it.tick >= 150);
     summary(&frames, Figure::Cpu, row)
 }
 
