@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 
 use super::Measurement;
-use crate::generate::scripts::Writer;
+use crate::generate::scripts::{NATIVES, Writer};
 
 /// Of the host's own clock.
 pub const UNIT: &str = "s";
@@ -17,7 +17,7 @@ const SCRIPTS: usize = 9000;
 const SCRIPTS_A_FILE: usize = 20;
 
 pub fn measure() -> Result<Measurement> {
-    let mut writer = Writer::new();
+    let mut writer = Writer::new(NATIVES);
     let files: Vec<_> = (0..SCRIPTS / SCRIPTS_A_FILE)
         .map(|_| writer.scripts(SCRIPTS_A_FILE))
         .collect();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use diorama_formats::overlay::Kind;
 
 use super::plot::{Plot, ally_name, met};
-use super::scripts::{NATIVES, NUMBERS, Writer};
+use super::scripts::{NUMBERS, Writer};
 use super::size::{FOLK, Size};
 use super::words::phrase;
 
@@ -85,7 +85,7 @@ evt! {{ in Shared<{host}>; pub script leaf() {{ tally(1); }} }}"
         for number in 1..NUMBERS {
             writeln!(out, "pub const K{number}: i32 = {number};")?;
         }
-        for native in 0..NATIVES {
+        for native in 0..size.natives() {
             let (parameters, value, gives) = SIGNATURES[native % SIGNATURES.len()];
             let (result, given) = if gives {
                 ("i32", "value")

@@ -25,7 +25,7 @@ use scripts::Writer;
 use size::{OVERLAYS, Size};
 
 /// The most that the tour spends on a map, on a fight, and on each of its enemies.
-const TICKS: [(Kind, usize); 3] = [(Map, 50), (Stage, 410), (Actor, 50)];
+const TICKS: [(Kind, usize); 3] = [(Map, 50), (Stage, 420), (Actor, 50)];
 /// From one press of A to the next.
 const TAP_TICKS: usize = 4;
 
@@ -50,7 +50,7 @@ pub fn generate(percent: usize) -> Result<Generated> {
     write_assets(&folder.join("assets"), size)?;
     update(&folder.join("src/lib.rs"), code::library(size)?)?;
 
-    let mut writer = Writer::new();
+    let mut writer = Writer::new(size.natives());
     let mut files = Vec::new();
     for (kind, _, scripts, natives) in OVERLAYS {
         for index in 0..size.count(kind) {

@@ -110,7 +110,8 @@ static FOES: Group = Group::new(&[\n{}]).fights(battle::{battle}::STAGE{stage}_{
     }
     writeln!(tour, "speak(npc::FOLK0, msg::area{area}::WELCOME{map});")?;
     if fought.is_some() {
-        tour += "fight_npc(npc::FOE0);\nheal_fully();\n";
+        // The map is seen again before it is left.
+        tour += "fight_npc(npc::FOE0);\nheal_fully();\nwait(10.ticks());\n";
     }
     let (song, card) = (map * size.songs() / size.count(Map), map % CARDS);
     let next = size.name(Map, (map + 1) % size.count(Map));

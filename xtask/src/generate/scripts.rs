@@ -12,10 +12,10 @@ const SPREAD: f64 = 1.32;
 /// Of a hundred commands. It allows for blocks that must close, so that 40 in the end are calls.
 const CALLS: u32 = 42;
 const MAX_NESTING: usize = 4;
-/// How many natives the scripts call, `native_0` and so on.
+/// How many natives the scripts of a whole game call, `native_0` and so on.
 pub const NATIVES: usize = 150;
 /// How many of those one file calls. Its overlay has a copy of each, as they are the game's own.
-const NATIVES_A_FILE: usize = 20;
+pub const NATIVES_A_FILE: usize = 20;
 /// Every small number is below this, and has a constant: `K1` and so on.
 pub const NUMBERS: u8 = 100;
 
@@ -65,20 +65,23 @@ pub struct Writer {
     /// The commands in each script so far.
     pub sizes: Vec<usize>,
     pub calls: usize,
+    natives: usize,
 }
 
 impl Writer {
-    pub fn new() -> Self {
+    /// Its scripts call the first so many `natives`.
+    pub fn new(natives: usize) -> Self {
         Self {
             rng: Rng::with_seed(1),
             sizes: Vec::new(),
             calls: 0,
+            natives,
         }
     }
 
     /// The scripts `s0`, `s1` and so on, every other one classic. They start only a script `leaf`.
     pub fn scripts(&mut self, count: usize) -> String {
-        let first = self.rng.usize(..=NATIVES - NATIVES_A_FILE);
+        let first = self.rng.usize(..=self.natives - NATIVES_A_FILE);
         let natives = first..first + NATIVES_A_FILE;
         (0..count).map(|it| self.script(it, &natives)).collect()
     }

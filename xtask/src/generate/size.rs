@@ -2,6 +2,8 @@
 
 use diorama_formats::overlay::Kind::{self, Actor, Battle, Effect, Entity, Map, Partner, Stage};
 
+use super::scripts::{NATIVES, NATIVES_A_FILE};
+
 /// For each kind at full size: its files, and the mean number of scripts and of natives in one.
 /// The player and each partner have an actor besides.
 pub const OVERLAYS: [(Kind, usize, usize, usize); 7] = [
@@ -52,6 +54,11 @@ impl Size {
 
     pub fn songs(self) -> usize {
         self.of(150)
+    }
+
+    /// Only the smallest games have fewer, so that they compile quickly.
+    pub fn natives(self) -> usize {
+        (NATIVES_A_FILE * self.0).clamp(NATIVES_A_FILE, NATIVES)
     }
 
     pub fn area(self, map: usize) -> usize {
