@@ -18,8 +18,10 @@ pub struct Header {
     pub origin: [F32; 3],
     /// The side of that cube.
     pub side: F32,
-    /// In the order in which to draw them, with translucent ones last.
+    /// In the order in which to draw them, with the middle layer's translucent ones at its end.
     pub parts: Table<Part>,
+    /// The parts of the middle layer, which have depth. Those before and after them have none.
+    pub middle: Run,
     /// Indexed by [`Part::clusters`].
     pub clusters: Table<Cluster>,
     /// Indexed by [`Part::material`].

@@ -106,7 +106,20 @@ pub struct Face {
     pub model: usize,
     /// What scripts may know its material by.
     pub material: Option<usize>,
+    pub layer: Layer,
     pub corners: [Corner; 3],
+}
+
+/// An object's property `layer`. Only the middle has depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Layer {
+    Back,
+    Middle,
+    Front,
+}
+
+impl Layer {
+    pub const ALL: [Self; 3] = [Self::Back, Self::Middle, Self::Front];
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -128,7 +128,7 @@ pub fn render(
     cover::draw(&picture.change, list)
 }
 
-/// What is solid, then shadows, then all that can be seen through from far to near.
+/// What is solid, then shadows, then all that can be seen through from far to near, then the front layer.
 fn draw_world(shot: &Shot, effects: &Effects, list: &mut List) -> Result<(), Error> {
     let view = shot.view;
     if let Some(fog) = view.fog {
@@ -158,7 +158,7 @@ fn draw_world(shot: &Shot, effects: &Effects, list: &mut List) -> Result<(), Err
             Kind::Shape => indices.try_for_each(|index| shapes::draw(shot, index, list))?,
         }
     }
-    Ok(())
+    (set.iter()).try_for_each(|set| set.draw_front(&mut order, list))
 }
 
 /// Makes `target` the place to draw, and fills it with `colour` at the greatest depth.

@@ -1,5 +1,7 @@
 //! Draws the clusters of a map that are in view.
 
+use core::ops::Range;
+
 use diorama_engine::draw::{MAX_MODELS, PLAIN, Panned, Tint};
 use diorama_engine::maths::Measure;
 use diorama_formats::rdp;
@@ -18,6 +20,8 @@ pub(crate) struct Set<'a> {
     shot: &'a Shot<'a>,
     asset: &'a [u8],
     scenery: Scenery<'a>,
+    /// The parts that have depth.
+    middle: Range<usize>,
     /// For each model, the index of its pose plus one.
     pose_numbers: [u16; MAX_MODELS],
     unmoved: Placement,
@@ -62,22 +66,49 @@ impl<'a> Set<'a> {
                 .ok_or(Malformed)? = number;
         }
         let scenery = Scenery::read(asset)?;
+        let middle = scenery.header.middle;
+        let first = usize::from(middle.first.get());
         Ok(Self {
             shot,
             asset,
             scenery,
+            middle: first..first + usize::from(middle.count.get()),
             pose_numbers,
             unmoved: Placement::new(&scenery, shot, &Affine3A::IDENTITY, 0),
         })
     }
 
-    /// Draws the solid parts that are in view, and puts the others in `order`.
+    /// Draws the back layer and what is solid of the middle, and puts the rest of that in `order`.
     pub(crate) fn draw_solid(&self, order: &mut Order, list: &mut List) -> Result<(), Error> {
+        self.draw_parts(0..self.middle.end, order, list)
+    }
+
+    pub(crate) fn draw_front(&self, order: &mut Order, list: &mut List) -> Result<(), Error> {
+        self.draw_parts(self.middle.end..self.scenery.parts.len(), order, list)
+    }
+
+    #[inline(never)]
+    fn draw_parts(
+        &self,
+        indices: Range<usize>,
+        order: &mut Order,
+        list: &mut List,
+    ) -> Result<(), Error> {
         let mut current = Current::default();
-        for (index, part) in self.scenery.parts.iter().enumerate() {
-            self.if_seen(part, |seen| match seen.is_solid() {
-                true => self.draw(seen, &mut current, list),
-                false => order.add(Kind::Part, index, seen.centre()),
+        let parts = self.scenery.parts.get(indices.clone()).ok_or(Malformed)?;
+        for (index, part) in indices.zip(parts) {
+            self.if_seen(part, |seen| {
+                let is_solid = seen.is_solid();
+                if !is_solid && self.middle.contains(&index) {
+                    return order.add(Kind::Part, index, seen.centre());
+                }
+                // What is veiled has a shading and modes of its own.
+                current.shading.take_if(|_| !is_solid);
+                self.draw(seen, &mut current, list)?;
+                if !is_solid {
+                    (current.material, current.shading) = (None, None);
+                }
+                Ok(())
             })?;
         }
         Ok(())

@@ -20,7 +20,7 @@ use crate::error::{Problem, Result};
 use crate::layout::{Collider, Flags};
 use crate::names::Name;
 use crate::report::Report;
-use crate::scene::{Face, MAX_FILE_TRIANGLES, MAX_TRIANGLES, Scene};
+use crate::scene::{Face, Layer, MAX_FILE_TRIANGLES, MAX_TRIANGLES, Scene};
 
 /// How far a file of nothing but models may reach, as it can be shrunk.
 const FAR: f32 = 1e9;
@@ -206,6 +206,8 @@ impl Reader<'_> {
                 "put the property on a mesh or a material",
             ));
         }
+        let layer = Properties::of(object.extras)?.choice("layer", &["back", "middle", "front"])?;
+        let layer = layer.map_or(Layer::Middle, |it| Layer::ALL[usize::from(it)]);
         for pose in Pose::all(self.document, object) {
             let pose = pose?;
             let primitive = pose.primitive;
@@ -241,6 +243,7 @@ impl Reader<'_> {
                 faces.push(Face {
                     model,
                     material,
+                    layer,
                     corners,
                 });
             }

@@ -23,6 +23,7 @@ pub struct Loose {
 }
 
 /// A triangle to place in a cluster.
+#[derive(Clone, Copy)]
 pub struct Triangle {
     pub vertices: [Loose; 3],
     /// In world units.

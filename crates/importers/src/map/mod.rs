@@ -8,6 +8,7 @@ mod atlas;
 mod budget;
 mod cluster;
 mod marks;
+mod paint;
 mod pans;
 mod scenery;
 mod simplify;

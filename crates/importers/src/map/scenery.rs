@@ -1,6 +1,6 @@
 //! Writes a map's [scenery](diorama_formats::scenery).
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use diorama_formats::layout::float;
 use diorama_formats::mesh::{CUBE_STEPS, STEPS_PER_TEXEL, Vertex};
@@ -12,12 +12,13 @@ use glam::Vec3;
 use zerocopy::big_endian::U64;
 
 use super::cluster::{self, Cluster, Loose, Rules, Triangle};
+use super::paint::{self, MAX_FACES, Patch};
 use super::surface::Surface;
 use super::turn::Turn;
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::layout::bounds;
 use crate::report::Report;
-use crate::scene::{Alpha, Corner};
+use crate::scene::{Alpha, Corner, Layer};
 use crate::texels::load_palette;
 use crate::writer::{Writer, append};
 
@@ -25,6 +26,22 @@ use crate::writer::{Writer, append};
 struct Cube {
     origin: Vec3,
     side: f32,
+}
+
+/// What the triangles of a part share.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Owner {
+    layer: Layer,
+    surface: usize,
+    model: usize,
+    name: Option<usize>,
+}
+
+impl Owner {
+    /// What its material depends on: the surface, and whether it has depth.
+    fn kind(self) -> (usize, bool) {
+        (self.surface, self.layer == Layer::Middle)
+    }
 }
 
 /// The scenery, and its [cuts](super::Map::cuts).
@@ -45,10 +62,17 @@ pub fn write(surfaces: &[Surface], report: &mut Report) -> Result<(Vec<u8>, Vec<
         texture.texels.store(&mut writer);
     }
     let cuts = writer.edges();
+    let [back, middle, front] = [
+        painted(surfaces, Layer::Back, &cube)?,
+        with_depth(surfaces, &cube),
+        painted(surfaces, Layer::Front, &cube)?,
+    ];
+    let pieces = Vec::from_iter(back.iter().chain(&middle).chain(&front));
     let (mut materials, mut commands) = (Vec::new(), Vec::new());
-    let mut pieces = Vec::new();
-    for (index, surface) in surfaces.iter().enumerate() {
-        let (words, veiled) = material_commands(surface, &mut writer);
+    let kinds = BTreeSet::from_iter(pieces.iter().map(|it| it.0.kind()));
+    for &(index, has_depth) in &kinds {
+        let surface = &surfaces[index];
+        let (words, veiled) = material_commands(surface, has_depth, &mut writer);
         let size = surface.texture.as_ref().map(|texture| texture.texels.size);
         materials.push(Material {
             commands: append(
@@ -63,23 +87,18 @@ pub fn write(surfaces: &[Surface], report: &mut Report) -> Result<(Vec<u8>, Vec<
             translucent: (surface.style.alpha == Alpha::Translucent).into(),
             wraps: surface.wraps(),
         });
-        for ((model, name), cut) in cut_by_model(surface, &cube) {
-            pieces.extend(cut.into_iter().map(|cluster| {
-                let turn = Turn::of(&cluster, surface.style.alpha, cube.side / CUBE_STEPS);
-                (turn, (index, model, name), cluster)
-            }));
-        }
     }
-    pieces.sort_by_key(|it| it.0);
     let (mut parts, mut clusters) = (Vec::new(), Vec::new());
-    for run in pieces.chunk_by(|a, b| a.1 == b.1) {
-        let (material, model, name) = run[0].1;
-        let records = run.iter().map(|(.., cluster)| {
+    let runs = pieces.chunk_by(|a, b| a.0 == b.0);
+    for run in runs.clone() {
+        let owner @ Owner { model, name, .. } = run[0].0;
+        let material = kinds.range(..owner.kind()).count();
+        let records = run.iter().map(|(_, cluster)| {
             scenery::Cluster::pack(&cluster.vertices, &cluster.triangles, |bytes| {
                 writer.block(&bytes)
             })
         });
-        let places = run.iter().flat_map(|it| &it.2.vertices);
+        let places = run.iter().flat_map(|it| &it.1.vertices);
         let (low, high) = bounds(places.map(|it| it.position.map(f32::from).into()));
         parts.push(Part {
             centre: low
@@ -92,14 +111,17 @@ pub fn write(surfaces: &[Surface], report: &mut Report) -> Result<(Vec<u8>, Vec<
             clusters: append("clusters", &mut clusters, records)?,
         });
     }
-    let triangles: usize = pieces.iter().map(|it| it.2.triangles.len()).sum();
-    let vertices: usize = pieces.iter().map(|it| it.2.vertices.len()).sum();
+    let triangles: usize = pieces.iter().map(|it| it.1.triangles.len()).sum();
+    let vertices: usize = pieces.iter().map(|it| it.1.vertices.len()).sum();
     report.facts.push(format!(
         "drawn: {triangles} triangles and {vertices} vertices; clusters: {}; materials: {}",
         clusters.len(),
         materials.len(),
     ));
+    let count = |layer| runs.clone().filter(|run| run[0].0.layer == layer).count();
+    let mut earlier = vec![(); count(Layer::Back)];
     let header = Header {
+        middle: append("parts", &mut earlier, vec![(); count(Layer::Middle)])?,
         origin: cube.origin.to_array().map(float),
         side: float(cube.side),
         parts: writer.table(&parts),
@@ -111,7 +133,11 @@ pub fn write(surfaces: &[Surface], report: &mut Report) -> Result<(Vec<u8>, Vec<
 }
 
 /// Its [commands](Material::commands), and [those that veil it](Material::veiled).
-fn material_commands(surface: &Surface, writer: &mut Writer<Header>) -> (Vec<u64>, [u64; 3]) {
+fn material_commands(
+    surface: &Surface,
+    has_depth: bool,
+    writer: &mut Writer<Header>,
+) -> (Vec<u64>, [u64; 3]) {
     let texture = surface.texture.as_ref();
     let has_alpha = texture.is_some_and(|texture| texture.has_alpha);
     // Unless it is translucent, shade alpha is fog.
@@ -134,10 +160,12 @@ fn material_commands(surface: &Surface, writer: &mut Writer<Header>) -> (Vec<u64
         loads.extend(texture.texels.load(writer, texture.wrap));
     }
     let colour = texture.map_or(Source::Shade, |_| Source::ShadedTexel);
-    let state = |modes, colour, alpha| {
+    let depth = mode::TEST_DEPTH | mode::WRITE_DEPTH;
+    let unwanted = if has_depth { 0 } else { depth };
+    let state = |modes: u64, colour, alpha| {
         [
             rdp::SYNC_PIPE,
-            rdp::command(op::SET_OTHER_MODES, modes),
+            rdp::command(op::SET_OTHER_MODES, modes & !unwanted),
             rdp::combiner(colour, alpha),
         ]
     };
@@ -163,34 +191,76 @@ fn is_smooth(surface: &Surface) -> bool {
     surface.style.sampler.is_some_and(|sampler| sampler.smooth)
 }
 
-/// The clusters of each model and named material that has some of `surface`.
-fn cut_by_model(
-    surface: &Surface,
-    cube: &Cube,
-) -> impl Iterator<Item = ((usize, Option<usize>), Vec<Cluster>)> {
-    let mut meshes = BTreeMap::<_, Vec<_>>::new();
-    for face in &surface.faces {
-        let vertices = face.corners.map(|corner| quantise(&corner, surface, cube));
-        let [a, b, c] = vertices.map(|loose| loose.vertex.position);
-        if a != b && b != c && c != a {
-            let positions = face.corners.map(|corner| corner.position);
-            meshes
-                .entry((face.model, face.material))
-                .or_default()
-                .push(Triangle {
-                    vertices,
-                    positions,
-                });
+/// The clusters of the middle layer, each in its [`Turn`].
+fn with_depth(surfaces: &[Surface], cube: &Cube) -> Vec<(Owner, Cluster)> {
+    let mut triangles = triangles(surfaces, Layer::Middle, cube);
+    triangles.sort_by_key(|it| it.0);
+    let mut pieces = cut(surfaces, &triangles);
+    pieces.sort_by_cached_key(|(owner, cluster)| {
+        let alpha = surfaces[owner.surface].style.alpha;
+        Turn::of(cluster, alpha, cube.side / CUBE_STEPS)
+    });
+    pieces
+}
+
+/// The clusters of a layer that has no depth, from far to near.
+fn painted(surfaces: &[Surface], layer: Layer, cube: &Cube) -> Result<Vec<(Owner, Cluster)>> {
+    let triangles = triangles(surfaces, layer, cube);
+    if triangles.len() > MAX_FACES {
+        return Err(Problem::new(
+            format!("its back or front layer has more than {MAX_FACES} triangles"),
+            "take the property `layer` off objects that are small or detailed",
+        ));
+    }
+    let patches = Vec::from_iter(triangles.iter().map(|(owner, triangle)| {
+        let two_sided = surfaces[owner.surface].style.two_sided;
+        Patch::new(triangle.positions, two_sided, owner.surface, owner.model)
+    }));
+    let order = paint::order(&patches).into_iter();
+    Ok(cut(
+        surfaces,
+        &Vec::from_iter(order.map(|it| triangles[it])),
+    ))
+}
+
+/// Those of `layer` that keep some size in the cube.
+fn triangles(surfaces: &[Surface], layer: Layer, cube: &Cube) -> Vec<(Owner, Triangle)> {
+    let mut triangles = Vec::new();
+    for (index, surface) in surfaces.iter().enumerate() {
+        for face in surface.faces.iter().filter(|it| it.layer == layer) {
+            let vertices = face.corners.map(|corner| quantise(&corner, surface, cube));
+            let [a, b, c] = vertices.map(|loose| loose.vertex.position);
+            let owner = Owner {
+                layer,
+                surface: index,
+                model: face.model,
+                name: face.material,
+            };
+            let triangle = Triangle {
+                vertices,
+                positions: face.corners.map(|corner| corner.position),
+            };
+            triangles.extend((a != b && b != c && c != a).then_some((owner, triangle)));
         }
     }
-    let rules = Rules {
-        ordered: surface.style.alpha == Alpha::Translucent,
-        periods: surface.periods(),
-        max_span: surface.max_span(),
-    };
-    meshes
-        .into_iter()
-        .map(move |(owner, mesh)| (owner, cluster::cut(&mesh, rules)))
+    triangles
+}
+
+/// Cuts each run of `triangles` that has one owner.
+fn cut(surfaces: &[Surface], triangles: &[(Owner, Triangle)]) -> Vec<(Owner, Cluster)> {
+    let runs = triangles.chunk_by(|a, b| a.0 == b.0);
+    let pieces = runs.flat_map(|run| {
+        let owner = run[0].0;
+        let surface = &surfaces[owner.surface];
+        let rules = Rules {
+            ordered: surface.style.alpha == Alpha::Translucent || owner.layer != Layer::Middle,
+            periods: surface.periods(),
+            max_span: surface.max_span(),
+        };
+        let mesh = Vec::from_iter(run.iter().map(|it| it.1));
+        (cluster::cut(&mesh, rules).into_iter()).map(move |cluster| (owner, cluster))
+    });
+    pieces.collect()
 }
 
 /// What the material ignores is left out, so that vertices which differ only in that are one.

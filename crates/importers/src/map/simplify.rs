@@ -8,13 +8,13 @@ use meshoptimizer_rs::{
 };
 
 use super::surface::Surface;
-use crate::scene::{Corner, Face};
+use crate::scene::{Corner, Face, Layer};
 
 /// What a change of normal and of colour costs, beside a move across the whole map.
 const WEIGHTS: [f32; 7] = [0.01, 0.01, 0.01, 0.05, 0.05, 0.05, 0.05];
 
-/// The surface, the model and the material of a face.
-type Owner = (usize, usize, Option<usize>);
+/// The surface, the model, the material and the layer of a face.
+type Owner = (usize, usize, Option<usize>, Layer);
 
 pub fn count(surfaces: &[Surface]) -> usize {
     surfaces.iter().map(|surface| surface.faces.len()).sum()
@@ -49,10 +49,11 @@ pub fn simplify(surfaces: &mut [Surface], most: usize) -> Option<()> {
         surface.faces.clear();
     }
     for triangle in kept.as_chunks::<3>().0 {
-        let ((surface, model, material), _) = vertices[triangle[0] as usize];
+        let ((surface, model, material, layer), _) = vertices[triangle[0] as usize];
         surfaces[surface].faces.push(Face {
             model,
             material,
+            layer,
             corners: triangle.map(|index| vertices[index as usize].1),
         });
     }
@@ -74,7 +75,7 @@ fn weld(surfaces: &[Surface]) -> (Vec<(Owner, Corner)>, Vec<u32>) {
     let (mut vertices, mut indices, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     for (number, surface) in surfaces.iter().enumerate() {
         for face in &surface.faces {
-            let owner = (number, face.model, face.material);
+            let owner = (number, face.model, face.material, face.layer);
             for corner in &face.corners {
                 let uv = corner.uv.to_array().map(f32::to_bits);
                 let key = (owner, place(corner), uv, shade(corner).map(f32::to_bits));

@@ -203,7 +203,6 @@ pub fn assert_close(drawn: &[u8], wanted: &[u8], tolerance: u8) {
 /// All the triangles of a scenery asset, in drawing order. Checks each limit of its format.
 pub fn draw(asset: &[u8]) -> Vec<Drawn> {
     let scenery = Scenery::read(asset).unwrap();
-    assert!(scenery.parts.is_sorted_by_key(|part| part.material.get()));
     assert!(
         scenery
             .materials

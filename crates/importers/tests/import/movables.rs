@@ -1,7 +1,8 @@
-//! Groups, animations and textures that pan.
+//! Groups, layers, animations and textures that pan.
 
 use diorama_formats::layout::Layout;
 use diorama_formats::models::NONE;
+use diorama_formats::rdp::mode;
 use diorama_importers::Name;
 use serde_json::{Value, json};
 
@@ -133,4 +134,37 @@ fn the_property_pan_keeps_a_large_image_whole_and_repeating() {
     assert!(refusal.contains("no texture that repeats"), "{refusal}");
     let refusal = river(json!({"pan": "fast"}), json!({})).refusal();
     assert!(refusal.contains("array of two numbers"), "{refusal}");
+}
+
+#[test]
+fn the_back_and_front_layers_are_painted_from_far_to_near_without_depth() {
+    let mut file = Gltf::new();
+    let floor = [[-9., 0., 9.], [9., 0., 9.], [9., 0., -9.], [-9., 0., -9.]];
+    let floor = file.fan(&floor);
+    file.object(json!({"name": "floor", "extras": {"layer": "back"}}), floor);
+    let cards = [
+        ("a_bush", "front", [0.0, 0.0, 3.0]),
+        ("b_crate", "middle", [0.0, 0.0, 0.0]),
+        ("c_poster", "back", [0.5, 0.5, -7.99]),
+        // The floor and this each hide some of the other.
+        ("d_sunken_wall", "back", [0.0, -0.02, -8.0]),
+    ];
+    for (name, layer, place) in cards {
+        let square = file.fan(&SQUARE);
+        let node = json!({"name": name, "translation": place, "extras": {"layer": layer}});
+        file.object(node, square);
+    }
+    let map = file.import().unwrap();
+    let names = constants(&map.models);
+    let mut drawn = Vec::from_iter(draw(&map.scenery).iter().map(|it| {
+        let depth = it.rdp.modes & (mode::TEST_DEPTH | mode::WRITE_DEPTH);
+        (names[usize::from(it.model)], depth != 0)
+    }));
+    drawn.dedup();
+    let wanted = ["FLOOR", "D_SUNKEN_WALL", "C_POSTER", "B_CRATE", "A_BUSH"];
+    assert_eq!(drawn, wanted.map(|it| (it, it == "B_CRATE")));
+
+    let square = file.fan(&SQUARE);
+    file.object(json!({"extras": {"layer": "sky"}}), square);
+    assert!(file.refusal().contains("`back`, `middle`, `front`"));
 }
