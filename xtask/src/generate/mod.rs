@@ -25,7 +25,7 @@ use scripts::Writer;
 use size::{OVERLAYS, Size};
 
 /// The most that the tour spends on a map, on a fight, and on each of its enemies.
-const TICKS: [(Kind, usize); 3] = [(Map, 50), (Stage, 420), (Actor, 50)];
+const TICKS: [(Kind, usize); 3] = [(Map, 50), (Stage, 450), (Actor, 50)];
 /// From one press of A to the next.
 const TAP_TICKS: usize = 4;
 
