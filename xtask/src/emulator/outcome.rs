@@ -44,8 +44,8 @@ pub struct Outcome {
     pub rdp_words: usize,
     /// Those of each timed tick, with the RDP's modelled cost if its commands were given.
     pub times: Vec<(Times, Option<Cost>)>,
-    /// Where the CPU was at each sample, tick by tick.
-    pub samples: Vec<Vec<u32>>,
+    /// Where the CPU was at each sample.
+    pub samples: Vec<u32>,
     /// The blocks of kind `Data`.
     pub data: Vec<Vec<u8>>,
     /// The game's state after its last tick.

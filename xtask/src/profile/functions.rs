@@ -10,59 +10,53 @@ const BUSY: usize = 5000;
 /// What all outside the core counts as.
 const OVERLAYS: &str = "overlays";
 
-/// Each function's symbol, with how far through its frame each of its samples was.
-/// It displays as a table of the busiest.
+/// How many samples each symbol has. It displays as a table of the busiest.
 pub struct Functions<'a> {
-    moments: BTreeMap<&'a str, Vec<f32>>,
+    tallies: BTreeMap<&'a str, usize>,
     count: usize,
 }
 
+fn name(symbol: &str) -> String {
+    addr2line::demangle_auto(symbol.into(), None).into_owned()
+}
+
 impl<'a> Functions<'a> {
-    /// `core` is symbols with their addresses, and each of `frames` is addresses in order of time.
-    pub fn new(core: &'a [(String, u32)], frames: &[Vec<u32>]) -> Self {
+    /// `core` is symbols with their addresses.
+    pub fn new(core: &'a [(String, u32)], samples: &[u32]) -> Self {
         let starts = BTreeMap::from_iter(core.iter().map(|(name, start)| (*start, &**name)));
         let last = starts.last_key_value().map_or(0, |it| *it.0);
-        let mut moments = BTreeMap::<_, Vec<_>>::new();
-        for frame in frames {
-            for (index, &address) in frame.iter().enumerate() {
-                let before = starts.range(..=address).next_back();
-                let symbol = before
-                    .filter(|_| address < last)
-                    .map_or(OVERLAYS, |it| *it.1);
-                let moment = index as f32 / frame.len() as f32;
-                moments.entry(symbol).or_default().push(moment);
-            }
+        let mut tallies = BTreeMap::new();
+        for &address in samples {
+            let before = starts.range(..=address).next_back();
+            let symbol = before.filter(|_| address < last).map(|it| *it.1);
+            *tallies.entry(symbol.unwrap_or(OVERLAYS)).or_default() += 1;
         }
-        (moments.values_mut()).for_each(|it| it.sort_by(f32::total_cmp));
-        let count = frames.iter().map(Vec::len).sum();
-        Self { moments, count }
+        let count = samples.len();
+        Self { tallies, count }
     }
 
-    /// The symbols of the busy ones. Those that run at the same time are neighbours, and so do not
-    /// evict each other from the cache.
-    pub fn order(&self) -> String {
-        let all = self.moments.iter().filter(|it| *it.0 != OVERLAYS);
-        let mut busy = Vec::from_iter(all.filter(|it| it.1.len() * BUSY >= self.count));
-        let middle = |moments: &[f32]| moments[moments.len() / 2];
-        busy.sort_by(|a, b| middle(a.1).total_cmp(&middle(b.1)));
-        busy.iter().map(|it| format!("{}\n", it.0)).collect()
+    /// The symbols of the busy ones and of those that are `known`, by module. Those of one module
+    /// call each other, and as neighbours do not evict each other from the cache.
+    pub fn order(&self, known: &str) -> String {
+        let busy = self.tallies.iter().filter(|it| it.1 * BUSY >= self.count);
+        let busy = busy.map(|it| *it.0).filter(|&it| it != OVERLAYS);
+        let mut symbols = Vec::from_iter(busy.chain(known.lines()));
+        symbols.sort_by_cached_key(|&it| (name(it).replace(['<', '>'], ""), it));
+        symbols.dedup();
+        symbols.iter().map(|it| format!("{it}\n")).collect()
     }
 }
 
 impl Display for Functions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut all = Vec::from_iter(&self.moments);
-        all.sort_by_key(|it| Reverse(it.1.len()));
+        let mut all = Vec::from_iter(&self.tallies);
+        all.sort_by_key(|it| Reverse(it.1));
         writeln!(f, "% of {} samples, emulated", self.count)?;
         all.into_iter()
             .take(SHOWN)
-            .try_for_each(|(&symbol, moments)| {
-                let share = 100.0 * moments.len() as f64 / self.count as f64;
-                writeln!(
-                    f,
-                    "{share:>6.1}  {}",
-                    addr2line::demangle_auto(symbol.into(), None)
-                )
+            .try_for_each(|(symbol, &tally)| {
+                let share = 100.0 * tally as f64 / self.count as f64;
+                writeln!(f, "{share:>6.1}  {}", name(symbol))
             })
     }
 }

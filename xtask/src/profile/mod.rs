@@ -18,7 +18,7 @@ use crate::console::Profile;
 use crate::emulator::{Cen64, Launch, Plan, Profiling, Session};
 use crate::game::{Compiled, Start};
 use crate::input::Replay;
-use crate::output;
+use crate::{output, text};
 
 /// The RDP is modelled for about one tick in so many. Reading its commands takes longer than all else.
 const MODELLED: usize = 10;
@@ -45,7 +45,7 @@ pub struct Args {
     /// Shows where the CPU's time goes, in place of the frames
     #[arg(long)]
     functions: bool,
-    /// Writes the busy ones in the order in which a frame runs them, for the engine's `linker/hot.txt`
+    /// Adds the busy ones to this list, such as the engine's `linker/hot.txt`
     #[arg(long, value_name = "FILE", requires = "functions")]
     order: Option<PathBuf>,
     /// Plays in cen64, which is slow, but charges for uncached memory
@@ -78,7 +78,11 @@ pub fn run(folder: &Path, args: &Args) -> Result<()> {
         let samples = profiler.play(&ticks, Vec::new(), true)?.1;
         let functions = Functions::new(compiled.core_functions(), &samples);
         if let Some(file) = &args.order {
-            output::write(file, functions.order())?;
+            let known = file.exists().then(|| text::read(file, "order"));
+            output::write(
+                file,
+                functions.order(&known.transpose()?.unwrap_or_default()),
+            )?;
         }
         return Ok(write!(out, "{functions}")?);
     }
@@ -179,7 +183,7 @@ impl<'a> Profiler<'a> {
         ticks: &[u32],
         modelled: Vec<u32>,
         samples: bool,
-    ) -> Result<(Vec<Timed>, Vec<Vec<u32>>)> {
+    ) -> Result<(Vec<Timed>, Vec<u32>)> {
         let (drawn, plan) = self.plan(ticks, modelled, samples);
         let launch = Launch::new(self.rom(), self.rom().with_extension("elf"));
         let outcome = Session::start(Launch { plan, ..launch })?.finish()?;
