@@ -21,6 +21,7 @@ mod microcode;
 mod overlays;
 mod pace;
 mod playthrough;
+mod profile;
 mod regions;
 mod release;
 mod rsp_assembler;

@@ -130,8 +130,6 @@ pub struct Recorder {
     model: Model,
     /// Where the next block of memory lies.
     address: u32,
-    /// Those of this tick.
-    samples: Vec<u32>,
 }
 
 impl Recorder {
@@ -146,7 +144,6 @@ impl Recorder {
             has_list_ended: false,
             model: Model::default(),
             address: 0,
-            samples: Vec::new(),
         }
     }
 
@@ -203,9 +200,7 @@ impl Recorder {
             }
             Kind::Address => self.address = bytes.try_into().map_or(0, u32::from_be_bytes),
             Kind::Memory => self.model.store(self.address, &bytes),
-            Kind::Sample => self
-                .samples
-                .extend(bytes.try_into().map(u32::from_be_bytes)),
+            Kind::Sample => (self.outcome.samples).extend(bytes.try_into().map(u32::from_be_bytes)),
             Kind::Finished => {}
         }
         Ok(())
@@ -216,8 +211,6 @@ impl Recorder {
         const COUNTS_PER_SECOND: f64 = 46_875_000.0;
 
         self.outcome.ticks += 1;
-        let samples = Some(take(&mut self.samples)).filter(|it| !it.is_empty());
-        self.outcome.samples.extend(samples);
         if let Some(last) = self.last_tick.replace(count) {
             self.outcome.seconds += f64::from(count.wrapping_sub(last)) / COUNTS_PER_SECOND;
         }

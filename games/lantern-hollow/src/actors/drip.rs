@@ -61,6 +61,9 @@ evt! {
     script react(me: Fighter, event: Event) {
         if !has_traits(body_part(me), Traits::FIERY) {
             set_idle(body_part(me), anim::drip::OUT);
+            set_pose(body_part(me), Pose::Run, anim::drip::OUT);
+            set_pose(body_part(me), Pose::Attack, anim::drip::OUT);
+            set_pose(body_part(me), Pose::Hurt, anim::drip::OUT);
             bind_turn(me, stock::lunge);
         }
         stock::react(me, event).await;

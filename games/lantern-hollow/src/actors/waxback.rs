@@ -8,7 +8,6 @@ parts! {
     BODY: Part::new(anim::waxback::IDLE)
         .pose(Pose::Run, anim::waxback::WALK)
         .pose(Pose::Attack, anim::waxback::ATTACK)
-        .pose(Pose::Hurt, anim::waxback::HURT)
         .when(Condition::FLIPPED, anim::waxback::FLIPPED)
         .defence(2)
         .is(Traits::FLIPPABLE),
@@ -43,6 +42,9 @@ evt! {
     }
 
     script react(me: Fighter, event: Event) {
+        let mut flinch = anim::waxback::HURT;
+        if event == Event::Flip || condition_turns(me, Condition::FLIPPED) > 0 { flinch = anim::waxback::FLIPPED; }
+        set_pose(body_part(me), Pose::Hurt, flinch);
         stock::react(me, event).await;
         if event == Event::Immune && condition_turns(me, Condition::FLIPPED) == 0 && is_news(Tip::Armour) {
             remark(msg::tips::ARMOUR_MOTLEY, msg::tips::ARMOUR_GLIM).await;

@@ -199,6 +199,23 @@ pub fn set_idle(battle: &mut Battle, part: Target, animation: Animation) -> Resu
     Ok(())
 }
 
+/// Replaces what a part plays in a `pose`.
+#[native]
+pub fn set_pose(
+    battle: &mut Battle,
+    part: Target,
+    pose: Pose,
+    animation: Animation,
+) -> Result<(), Refusal> {
+    let part = &mut battle.bout.fighters.limb_mut(part)?.part;
+    let mut places = part.poses.0.iter_mut();
+    match places.find(|it| it.is_none_or(|it| it.0 == pose)) {
+        Some(place) if pose != Pose::Idle => *place = Some((pose, animation)),
+        _ => part.idle = animation,
+    }
+    Ok(())
+}
+
 /// Whether a part has all of `traits`.
 #[native]
 pub fn has_traits(battle: &Battle, part: Target, traits: Traits) -> Result<bool, Refusal> {
