@@ -23,7 +23,7 @@ use crate::{output, text};
 /// The RDP is modelled for about one tick in so many. Reading its commands takes longer than all else.
 const MODELLED: usize = 10;
 /// After a gap, so many ticks are drawn and not counted, for what they need to be in memory.
-const WARM_UP: u32 = 1;
+const WARM_UP: u32 = 2;
 
 /// The arguments of `profile`.
 #[derive(clap::Args)]
