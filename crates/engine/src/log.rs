@@ -96,10 +96,12 @@ impl Log {
         }
     }
 
-    /// What to show over the picture.
-    pub fn notice(&self) -> Option<String<NOTICE_BYTES>> {
-        let notice = self.notice.as_ref()?;
-        Some(notice_of(&notice.fault, notice.later_faults))
+    /// Makes `shown` what to show over the picture. It is large, so it is written only if need be.
+    pub fn show_notice(&self, shown: &mut Option<String<NOTICE_BYTES>>) {
+        match &self.notice {
+            Some(notice) => *shown = Some(notice_of(&notice.fault, notice.later_faults)),
+            None => *shown = None,
+        }
     }
 }
 

@@ -157,7 +157,7 @@ impl Engine {
     pub fn draw(&self, blend: f32, store: &dyn Store, list: &mut DrawList) {
         let world = self.world();
         list.clear();
-        list.notice = world.log.notice();
+        world.log.show_notice(&mut list.notice);
         if self.change.is_closed() {
             list.change = self.change.cover();
             return;
