@@ -1,4 +1,4 @@
-//! What each thing costs, in cycles. docs/rdp-cost.md has the sources.
+//! What each thing costs, in cycles. docs/profiling.md has the sources.
 
 use diorama_formats::rdp::{mode, op};
 
