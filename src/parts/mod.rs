@@ -7,9 +7,10 @@
 //! has room for. That one borrows from the heap, and the cache starts afresh after the turn. So what
 //! fits does not depend on what came before.
 
-use alloc::alloc::{alloc, dealloc};
+mod ring;
+
+use alloc::alloc::{alloc, dealloc, handle_alloc_error};
 use alloc::boxed::Box;
-use alloc::collections::BinaryHeap;
 use alloc::vec;
 use core::alloc::Layout;
 use core::cell::{Cell, RefCell};
@@ -19,15 +20,13 @@ use core::{mem, slice};
 
 use diorama_formats::archive::{Damaged, File, LINE};
 use diorama_formats::store::{Bundle, Store};
-use linked_list_allocator::Heap;
+use ring::Ring;
 
 /// The most pictures that are being drawn at once.
 pub const PICTURES: usize = 2;
 /// The most parts that are kept.
 pub const MOST_PARTS: usize = 1280;
 const SLOTS: usize = 2048;
-/// Finding the oldest parts reads the whole table, so this share of the cache is freed at a time.
-const BATCH: usize = 8;
 /// No bundle has the number that this would need.
 const VACANT: u32 = u32::MAX;
 
@@ -58,7 +57,8 @@ pub struct Parts<S> {
     /// The bytes that the parts take, and the most that they may.
     used: Cell<usize>,
     budget: usize,
-    arena: RefCell<Heap>,
+    arena: NonNull<u8>,
+    ring: RefCell<Ring>,
     has_borrowed: Cell<bool>,
     source: S,
 }
@@ -84,6 +84,8 @@ impl<S: Source> Parts<S> {
     /// Takes `bytes` of the heap for good.
     pub fn new(source: S, bytes: usize) -> Self {
         let slots = vec![Cell::new(Slot::VACANT); SLOTS].try_into().ok();
+        // SAFETY: `layout` never gives a size of zero.
+        let arena = NonNull::new(unsafe { alloc(layout(bytes)) });
         Self {
             slots: slots.expect("the lengths are equal"),
             turn: 0,
@@ -93,7 +95,8 @@ impl<S: Source> Parts<S> {
             used: Cell::new(0),
             budget: bytes,
             has_borrowed: Cell::new(false),
-            arena: Heap::from_slice(Box::leak(Box::new_uninit_slice(bytes))).into(),
+            arena: arena.unwrap_or_else(|| handle_alloc_error(layout(bytes))),
+            ring: Ring::new(bytes, MOST_PARTS).into(),
             source,
         }
     }
@@ -115,9 +118,16 @@ impl<S: Source> Parts<S> {
     #[cold]
     fn clear(&mut self) {
         self.source.wait_for_pictures();
-        for (_, key) in self.idle(0) {
-            self.evict(key);
+        for slot in self.slots.iter().map(|it| it.replace(Slot::VACANT)) {
+            let start = slot.bytes.cast::<u8>();
+            let offset = start.addr().get().wrapping_sub(self.arena.addr().get());
+            if slot.key != VACANT && offset >= self.budget {
+                // SAFETY: `borrow` gave these bytes, and neither a turn nor a picture has them now.
+                unsafe { dealloc(start.as_ptr(), layout(slot.bytes.len())) };
+            }
         }
+        self.ring.get_mut().clear();
+        (self.count, self.used) = Default::default();
     }
 
     /// The slot that has `key`, or else the vacant one where it belongs.
@@ -135,7 +145,8 @@ impl<S: Source> Parts<S> {
     fn load(&self, bundle: Bundle, part: u16) -> Option<&[u8]> {
         let found = self.source.find(bundle, part);
         let file = found.unwrap_or_else(|damage| self.source.stop(&damage))?;
-        let start = self.make_room(layout(file.len())).unwrap_or_else(|| {
+        let key = key(bundle, part);
+        let start = self.make_room(key, layout(file.len())).unwrap_or_else(|| {
             self.source.stop(&Full {
                 wanted: file.len(),
                 parts: self.count.get(),
@@ -148,7 +159,6 @@ impl<S: Source> Parts<S> {
         if let Err(damage) = self.source.unpack(file, room) {
             self.source.stop(&damage);
         }
-        let key = key(bundle, part);
         self.slots[self.index_of(key)].set(Slot {
             key,
             used_in: self.turn,
@@ -160,27 +170,47 @@ impl<S: Source> Parts<S> {
         Some(&room[..file.len()])
     }
 
-    fn make_room(&self, room: Layout) -> Option<NonNull<u8>> {
-        let beside_pictures = || {
-            let oldest = self.pictures[..self.source.drawing()].last();
-            self.evict_for(room, oldest.map_or(0, |&turn| self.turn.wrapping_sub(turn)))
-        };
+    fn make_room(&self, key: u32, room: Layout) -> Option<NonNull<u8>> {
+        let oldest = self.pictures[..self.source.drawing()].last();
+        let pinned = oldest.map_or(0, |&turn| self.age(turn));
         let after_pictures = || {
             self.source.wait_for_pictures();
-            self.evict_for(room, 0)
+            self.sweep(key, room, 0)
         };
-        (self.allocate(room).or_else(beside_pictures))
+        (self.sweep(key, room, pinned))
             .or_else(after_pictures)
             .or_else(|| self.borrow(room))
     }
 
-    fn can_afford(&self, room: Layout) -> bool {
-        self.count.get() < MOST_PARTS && self.used.get() + room.size() <= self.budget
+    /// Allocates in place of parts that are unused since the hand last passed, and for more than
+    /// `pinned` turns. So a second lap spares only those that are pinned.
+    fn sweep(&self, key: u32, room: Layout, pinned: u32) -> Option<NonNull<u8>> {
+        let mut ring = self.ring.borrow_mut();
+        for _ in 0..=2 * ring.lap() {
+            if self.can_afford(room)
+                && let Some(start) = ring.take(key, room.size(), self.turn)
+            {
+                // SAFETY: the ring is as large as the arena.
+                return Some(unsafe { self.arena.add(start) });
+            }
+            ring.step(self.turn, |tenant| {
+                let idle = self.age(self.slots[self.index_of(tenant.key)].get().used_in);
+                let leaves = idle > pinned && idle >= self.age(tenant.passed_in);
+                if leaves {
+                    self.evict(tenant.key);
+                }
+                leaves
+            });
+        }
+        None
     }
 
-    fn allocate(&self, room: Layout) -> Option<NonNull<u8>> {
-        self.can_afford(room).then_some(())?;
-        self.arena.borrow_mut().allocate_first_fit(room).ok()
+    fn age(&self, turn: u32) -> u32 {
+        self.turn.wrapping_sub(turn)
+    }
+
+    fn can_afford(&self, room: Layout) -> bool {
+        self.count.get() < MOST_PARTS && self.used.get() + room.size() <= self.budget
     }
 
     fn borrow(&self, room: Layout) -> Option<NonNull<u8>> {
@@ -190,46 +220,11 @@ impl<S: Source> Parts<S> {
         NonNull::new(unsafe { alloc(room) })
     }
 
-    /// The age and the key of each part that is unused for more than `pinned` turns.
-    fn idle(&self, pinned: u32) -> BinaryHeap<(u32, u32)> {
-        let mut idle = BinaryHeap::with_capacity(self.count.get());
-        for slot in self.slots.iter().map(Cell::get) {
-            let age = self.turn.wrapping_sub(slot.used_in);
-            if slot.key != VACANT && age > pinned {
-                idle.push((age, slot.key));
-            }
-        }
-        idle
-    }
-
-    /// Allocates in place of [idle](Self::idle) parts, the oldest first.
-    fn evict_for(&self, room: Layout, pinned: u32) -> Option<NonNull<u8>> {
-        let mut idle = self.idle(pinned);
-        let mut batch = idle.len().min(self.count.get() / BATCH + 1);
-        loop {
-            for _ in 0..mem::replace(&mut batch, 1) {
-                self.evict(idle.pop()?.1);
-            }
-            if let Some(start) = self.allocate(room) {
-                return Some(start);
-            }
-        }
-    }
-
+    /// Forgets a part of the arena. It was last lent in a turn that has ended, which takes
+    /// `&mut self`, and no picture that is being drawn is that old.
     fn evict(&self, key: u32) {
         let mut gap = self.index_of(key);
-        let bytes = self.slots[gap].get().bytes;
-        let (start, room) = (bytes.cast::<u8>(), layout(bytes.len()));
-        let mut arena = self.arena.borrow_mut();
-        // SAFETY: these bytes go back to where they came from. They were last lent in a turn that
-        // has ended, which takes `&mut self`, and no picture that is being drawn is that old.
-        unsafe {
-            if (arena.bottom()..arena.top()).contains(&start.as_ptr()) {
-                arena.deallocate(start, room);
-            } else {
-                dealloc(start.as_ptr(), room);
-            }
-        }
+        let room = layout(self.slots[gap].get().bytes.len());
         self.count.update(|count| count - 1);
         self.used.update(|used| used - room.size());
         // Those that had to pass this slot move up, or a search would stop short of them.

@@ -103,7 +103,10 @@ fn every_turn_within_the_budget_gets_its_parts_and_no_picture_loses_one() {
         } else {
             parts.end_tick();
         }
-        assert_eq!(parts.used.get(), parts.arena.borrow().used());
+        let kept = parts.slots.iter().map(Cell::get);
+        let kept = kept.filter(|it| it.key != VACANT);
+        let used = kept.map(|it| layout(it.bytes.len()).size()).sum();
+        assert_eq!(parts.used.get(), used);
     }
     assert!(borrowings > 0, "the gaps were never too small");
 }
