@@ -204,7 +204,13 @@ impl World {
         };
         let may_write = self.saves.state(file)?.is_ours() || body.is_none();
         let is_written = may_write && bank.write(file.into(), body.as_ref());
-        self.survey(bank.chip);
+        if is_written && body.is_some() {
+            // The other files are as they were, and to read them all would take a frame.
+            let summary = self.summarise(bank.read(file.into()));
+            self.saves.files.as_mut()?[usize::from(file)] = summary;
+        } else {
+            self.survey(bank.chip);
+        }
         is_written.then_some(())
     }
 

@@ -103,19 +103,25 @@ enum Slot {
 }
 
 impl Slot {
+    /// The chip is slow, so this reads no more of it than it must.
     fn read(chip: &dyn Chip, index: usize) -> Self {
-        let mut bytes = vec![0; SLOT_BYTES - PROBE.len()];
-        chip.read(index * SLOT_BYTES, &mut bytes);
-        let Ok((header, rest)) = Header::read_from_prefix(&bytes) else {
-            return Self::Alien;
+        const USED: usize = SLOT_BYTES - PROBE.len();
+        let first = |len: usize| {
+            let mut bytes = vec![0; len.next_multiple_of(8).min(USED)];
+            chip.read(index * SLOT_BYTES, &mut bytes);
+            bytes
         };
-        if header.magic != MAGIC {
+        let header = Header::read_from_prefix(&first(size_of::<Header>()))
+            .map(|it| it.0)
+            .ok();
+        let Some(header) = header.filter(|it| it.magic == MAGIC) else {
             // The power may have failed in the middle of the magic.
-            let rest = &bytes[MAGIC.len()..];
+            let rest = &first(USED)[MAGIC.len()..];
             let is_blank = rest.iter().all(|it| *it == rest[0]);
             return if is_blank { Self::Blank } else { Self::Alien };
-        }
-        match rest.get(..header.length.into()) {
+        };
+        let end = size_of::<Header>() + usize::from(header.length);
+        match first(end).get(size_of::<Header>()..end) {
             Some(body) if header.check == checksum(&header, body) => {
                 Self::Whole(header, body.into())
             }
