@@ -46,7 +46,7 @@ impl Engine {
         self.shelf = Some(Shelf {
             scripts: self.scripts.shelve(),
             curtain: world.scene.curtain.clone(),
-            blanks: world.wording.blanks.clone(),
+            blanks: world.wording.blanks().to_vec(),
         });
         self.battle.swap_huds();
         self.load_screen(screen, cast::LOAD_TICKS);
@@ -118,7 +118,7 @@ impl Engine {
         if let Some(shelf) = self.shelf.take() {
             self.scripts.unshelve(shelf.scripts);
             world.scene.curtain = shelf.curtain;
-            Rc::make_mut(&mut world.wording).blanks = shelf.blanks;
+            *Rc::make_mut(&mut world.wording).blanks_mut() = shelf.blanks;
         }
         self.battle.swap_huds();
         self.phase = Phase::World;

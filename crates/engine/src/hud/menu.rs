@@ -171,7 +171,7 @@ impl Listing {
             return !self.pane.is_closing;
         }
         let is_new = self.pane.size == IVec2::ZERO;
-        let language = tick.text.wording.language;
+        let language = tick.text.wording.language();
         if self.measured.replace(language) != Some(language) {
             self.measure(runner);
         }

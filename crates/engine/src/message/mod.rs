@@ -1,6 +1,7 @@
 //! The messages that are open in a scene, and who speaks them.
 
 mod frame;
+mod galley;
 mod ink;
 mod label;
 mod printer;

@@ -14,10 +14,8 @@ impl Message {
     /// Each of its pages in the first language, with six digits in every blank.
     #[doc(hidden)]
     pub fn pages(self, game: &'static Game, store: &dyn Store) -> Result<Vec<Flats>, MessageError> {
-        let wording = Wording {
-            blanks: vec![Some(Filling::Number(123_456)); game.text.blanks.len()],
-            ..Wording::default()
-        };
+        let mut wording = Wording::default();
+        *wording.blanks_mut() = vec![Some(Filling::Number(123_456)); game.text.blanks.len()];
         let layout = Type::new(game, &wording, store).lay_out(self)?;
         let draw = |page| {
             let (printer, mut flats) = (Printer::at_page(layout.clone(), page), Flats::default());

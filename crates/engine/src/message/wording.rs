@@ -1,6 +1,7 @@
 //! The names of messages, the language that they are read in, and what fills their blanks.
 
 use alloc::vec::Vec;
+use core::cell::{RefCell, RefMut};
 
 use diorama_formats::message::{self, Face, Font, Glyph, Layout, Op, Style, Token};
 use heapless::String;
@@ -8,7 +9,9 @@ use thiserror::Error;
 use zerocopy::{FromBytes, IntoBytes};
 
 use super::MAX_BOXES;
+use super::galley::Galleys;
 use crate::evt::Value;
+use crate::hash::hashed;
 use crate::{Bundle, Game, Refusal, Store};
 
 /// Most bytes of the text in a blank.
@@ -115,11 +118,54 @@ pub enum Filling {
 }
 
 /// What lasts from map to map.
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Default)]
 pub struct Wording {
-    pub language: Language,
+    language: Language,
     /// Empty until one is filled.
-    pub blanks: Vec<Option<Filling>>,
+    blanks: Vec<Option<Filling>>,
+    galleys: RefCell<Galleys>,
+}
+
+hashed!(Wording { language, blanks } floats {} derived { galleys });
+
+impl Clone for Wording {
+    fn clone(&self) -> Self {
+        Self {
+            blanks: self.blanks.clone(),
+            ..Self::new(self.language)
+        }
+    }
+}
+
+impl Wording {
+    pub fn new(language: Language) -> Self {
+        Self {
+            language,
+            ..Self::default()
+        }
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    pub fn set_language(&mut self, language: Language) {
+        self.galleys.get_mut().forget();
+        self.language = language;
+    }
+
+    pub fn blanks(&self) -> &[Option<Filling>] {
+        &self.blanks
+    }
+
+    pub fn blanks_mut(&mut self) -> &mut Vec<Option<Filling>> {
+        self.galleys.get_mut().forget();
+        &mut self.blanks
+    }
+
+    pub(super) fn galleys(&self) -> RefMut<'_, Galleys> {
+        self.galleys.borrow_mut()
+    }
 }
 
 /// All that it takes to read a message.

@@ -119,7 +119,7 @@ impl World {
             name: self.saves.name.as_str().into(),
             ticks: self.saves.ticks,
             options: self.saves.options,
-            language: id_of(ledger.languages, self.wording.language.0.into()),
+            language: id_of(ledger.languages, self.wording.language().0.into()),
             // A game that has marked no point resumes at its start, wherever that is by then.
             position: position.filter(|it| it.feet.is_some() || point.to != ledger.beginning().to),
             stats: STATS
@@ -144,7 +144,7 @@ impl World {
         (self.party, self.gear) = (Party::default(), Gear::new(&self.game.player));
         (self.status_bar, self.cast.kept) = (StatusBar::new(), None);
         self.npcs.memory = Default::default();
-        Rc::make_mut(&mut self.wording).blanks.clear();
+        Rc::make_mut(&mut self.wording).blanks_mut().clear();
         self.saves.ticks = 0;
         self.restart_at(self.game.ledger.beginning());
     }
@@ -154,10 +154,8 @@ impl World {
         let ledger = &self.game.ledger;
         self.saves.name = body.name.as_str().try_into().unwrap_or_default();
         (self.saves.ticks, self.saves.options) = (body.ticks, body.options);
-        self.wording = Rc::new(Wording {
-            language: Language(value_of(ledger.languages, body.language).unwrap_or(0) as u16),
-            blanks: Vec::new(),
-        });
+        let language = Language(value_of(ledger.languages, body.language).unwrap_or(0) as u16);
+        self.wording = Rc::new(Wording::new(language));
         self.recall_variables(body);
         match ledger.journey(body) {
             Some(journey) => self.restart_at(journey),

@@ -185,14 +185,14 @@ pub fn fill_message(
 pub fn set_language(host: &mut impl Theatre, language: Language) -> Result<(), Refusal> {
     let world = host.world();
     Refusal::unless_below(world.game.text.faces.len(), "language", language.0)?;
-    Rc::make_mut(&mut world.wording).language = language;
+    Rc::make_mut(&mut world.wording).set_language(language);
     Ok(())
 }
 
 /// The language that is being read.
 #[native]
 pub fn current_language(host: &mut impl Theatre) -> Language {
-    host.world().wording.language
+    host.world().wording.language()
 }
 
 /// How many languages the game has.
@@ -205,7 +205,7 @@ fn fill(host: &mut impl Theatre, Blank(blank): Blank, filling: Filling) -> Resul
     let world = host.world();
     let count = world.game.text.blanks.len();
     Refusal::unless_below(count, "blank", blank)?;
-    let blanks = &mut Rc::make_mut(&mut world.wording).blanks;
+    let blanks = Rc::make_mut(&mut world.wording).blanks_mut();
     blanks.resize(count, None);
     blanks[usize::from(blank)] = Some(filling);
     Ok(())
