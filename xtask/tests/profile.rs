@@ -43,7 +43,7 @@ fn busy_functions_are_named_and_join_those_that_were_known() {
     let output = on_the_green(folder.path(), arguments);
     assert_exit(&output, 0, &["<diorama::play::Session>::render"]);
     let order = fs::read_to_string(order).unwrap();
-    assert!(order.contains("known\n") && order.contains("7Session6render"));
+    assert!(order.contains("known\n") && order.contains("Session>::render\n"));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use object::{BigEndian, Object, ObjectSection, ObjectSymbol, SectionKind, Symbol
 use regex::Regex;
 
 use super::multiply::{self, Function};
-use super::toolchain;
+use super::{order, toolchain};
 use crate::engine_root;
 use crate::process::output_of;
 
@@ -201,6 +201,10 @@ pub(crate) fn link_core(object: &[u8], rooms: [u32; Kind::ALL.len()]) -> Result<
 fn run_linker(object: &[u8], rooms: [u32; Kind::ALL.len()]) -> Result<Vec<u8>> {
     let folder = tempfile::tempdir().context("cannot make a folder to link in")?;
     fs::write(folder.path().join("program.o"), object)?;
+    fs::write(
+        folder.path().join("order.txt"),
+        order::busy_symbols(object)?,
+    )?;
     let mut linker = toolchain::linker()?;
     linker
         .current_dir(&folder)
@@ -211,8 +215,10 @@ fn run_linker(object: &[u8], rooms: [u32; Kind::ALL.len()]) -> Result<Vec<u8>> {
             "--output=program.elf",
         ])
         .args(Kind::ALL.map(|it| format!("--defsym=__{}_size={}", it.word(), rooms[it as usize])))
-        .args(["--no-warn-symbol-ordering", "--symbol-ordering-file"])
-        .arg(engine_root().join("linker/hot.txt"))
+        .args([
+            "--no-warn-symbol-ordering",
+            "--symbol-ordering-file=order.txt",
+        ])
         .arg("--script")
         .arg(engine_root().join("linker/console.ld"));
     let Err(complaint) = output_of(&mut linker) else {

@@ -5,6 +5,7 @@ mod cargo;
 mod header;
 mod link;
 mod multiply;
+pub(crate) mod order;
 pub(crate) mod packages;
 mod rom;
 mod symbols;

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use crate::console::order::name_of;
+
 const SHOWN: usize = 40;
 /// A function is busy if it has one sample in so many.
 const BUSY: usize = 5000;
@@ -14,10 +16,6 @@ const OVERLAYS: &str = "overlays";
 pub struct Functions<'a> {
     tallies: BTreeMap<&'a str, usize>,
     count: usize,
-}
-
-fn name(symbol: &str) -> String {
-    addr2line::demangle_auto(symbol.into(), None).into_owned()
 }
 
 impl<'a> Functions<'a> {
@@ -35,15 +33,15 @@ impl<'a> Functions<'a> {
         Self { tallies, count }
     }
 
-    /// The symbols of the busy ones and of those that are `known`, by module. Those of one module
+    /// The names of the busy ones and of those that are `known`, by module. Those of one module
     /// call each other, and as neighbours do not evict each other from the cache.
     pub fn order(&self, known: &str) -> String {
         let busy = self.tallies.iter().filter(|it| it.1 * BUSY >= self.count);
         let busy = busy.map(|it| *it.0).filter(|&it| it != OVERLAYS);
-        let mut symbols = Vec::from_iter(busy.chain(known.lines()));
-        symbols.sort_by_cached_key(|&it| (name(it).replace(['<', '>'], ""), it));
-        symbols.dedup();
-        symbols.iter().map(|it| format!("{it}\n")).collect()
+        let mut names = Vec::from_iter(busy.map(name_of).chain(known.lines().map(Into::into)));
+        names.sort_by_cached_key(|it| (it.replace(['<', '>'], ""), it.clone()));
+        names.dedup();
+        names.iter().map(|it| format!("{it}\n")).collect()
     }
 }
 
@@ -56,7 +54,7 @@ impl Display for Functions<'_> {
             .take(SHOWN)
             .try_for_each(|(symbol, &tally)| {
                 let share = 100.0 * tally as f64 / self.count as f64;
-                writeln!(f, "{share:>6.1}  {}", name(symbol))
+                writeln!(f, "{share:>6.1}  {}", name_of(symbol))
             })
     }
 }
