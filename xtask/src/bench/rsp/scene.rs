@@ -29,41 +29,25 @@ pub fn measure(game: &Path) -> Result<Measurement> {
     let scene = Model::import(&file)?;
     let maps = maps(game)?;
 
-    let turned = TURNS.map(|turn| (&scene, turn));
-    let cases = Vec::from_iter(turned.into_iter().chain(maps.iter().map(|map| (map, 0.0))));
-    let rig = Rig::new(maps.iter().chain([&scene]).map(|model| &*model.asset));
-    let mut views = Vec::new();
-    for &(model, turn) in &cases {
-        let back = Quat::from_rotation_y(turn.to_radians()) * VIEWPOINT;
-        views.push((model, whole_view(&model.asset, back)?));
-    }
-    let costs = extra_costs(rig, &views, |(model, view), shown, list| {
-        let picture = DrawList {
-            view: Some(*view),
-            ..DrawList::default()
-        };
-        let scenery = shown.then_some(&*model.asset);
-        render(&picture, assets(scenery, &()), TARGET, list)
-    })?;
-
-    let each = |(cost, (model, _)): (&Cost, &(&Model, _))| *cost / model.triangles;
-    let shares: Vec<_> = costs.iter().zip(&cases).map(each).collect();
-    let (of_scene, of_maps) = shares.split_at(TURNS.len());
+    let costs = scene.costs(&TURNS)?;
+    let of_scene = Vec::from_iter(costs.iter().map(|&cost| cost / scene.triangles));
+    let each = |map: &Model| Ok(map.costs(&[0.0])?[0] / map.triangles);
+    let of_maps = maps.iter().map(each).collect::<Result<Vec<_>>>()?;
     let cycles = |costs: &[Cost]| range(costs.iter().map(|cost| cost.cycles));
     let mut note = format!(
         "{}; the divisor is all {} triangles, of which {} reach the RDP, at {:.1} cycles each; {} from {} sides",
-        shares[0].dma(),
+        of_scene[0].dma(),
         scene.triangles,
         costs[0].drawn,
         costs[0].cycles / costs[0].drawn,
-        cycles(of_scene),
+        cycles(&of_scene),
         TURNS.len(),
     );
     if !maps.is_empty() {
-        note += &format!("; {} for the game's {} maps", cycles(of_maps), maps.len());
+        note += &format!("; {} for the game's {} maps", cycles(&of_maps), maps.len());
     }
     Ok(Measurement {
-        value: shares[0].cycles,
+        value: of_scene[0].cycles,
         note,
     })
 }
@@ -83,6 +67,21 @@ impl Model {
         Ok(Self {
             triangles: count.parse()?,
             asset: map.scenery,
+        })
+    }
+
+    /// What it adds to a picture, from a camera at each of the `turns`.
+    fn costs(&self, turns: &[f32]) -> Result<Vec<Cost>> {
+        let back = |turn: &f32| Quat::from_rotation_y(turn.to_radians()) * VIEWPOINT;
+        let views = turns.iter().map(|turn| whole_view(&self.asset, back(turn)));
+        let views = views.collect::<Result<Vec<_>>>()?;
+        extra_costs(Rig::new([&*self.asset]), &views, |view, shown, list| {
+            let picture = DrawList {
+                view: Some(*view),
+                ..DrawList::default()
+            };
+            let scenery = shown.then_some(&*self.asset);
+            render(&picture, assets(scenery, &()), TARGET, list)
         })
     }
 }
