@@ -165,10 +165,14 @@ impl<'a> Profiler<'a> {
 
     fn counted(&self, ticks: &[u32], timed: Vec<Timed>) -> Result<Frames> {
         let mut frames = Vec::<Frame>::new();
+        let mut was_covered = false;
         for (tick, (times, rdp)) in timed {
             // A share warms up on the last tick of the one before.
             let is_new = frames.last().is_none_or(|it| it.tick < tick);
-            if is_new && times.is_covered == 0 && ticks.binary_search(&tick).is_ok() {
+            // A load lasts until its first picture has been shown.
+            let is_covered = times.is_covered != 0;
+            let is_loading = std::mem::replace(&mut was_covered, is_covered) || is_covered;
+            if is_new && !is_loading && ticks.binary_search(&tick).is_ok() {
                 let map = self.compiled.game.map_name(times.map.get())?;
                 frames.push(Frame::new(tick, map, times, rdp));
             }
