@@ -35,15 +35,27 @@ SECTIONS {
     /* What runs for each effect lies together, or one piece could evict another from the cache. */
     *(.text._R*7effects5table* .text._R*7effects5sight* .text._R*diorama_render7effects*)
     /* So does what runs for each sprite, and for each turn of a HUD script. */
-    *(.text._R*7Sprites10draw_solid* .text._R*7Sprites11draw_common* .text._R*5Store3get*)
+    *(.text._R*7Sprites10draw_solid* .text._R*7Sprites11draw_common* .text._R*5Store3get* .text._R*5Store5order*)
     *(.text._R*8Elements10take_turns* .text._R*6Runner5apply*)
-    /* And what runs for each NPC that looks where it is going. Its rarer work is kept out of line. */
-    *(.text._R*3Npc5think* .text._R*3Npc6covers* .text._R*3Npc11veer_toward* .text._R*3Npc6travel*)
-    *(.text._R*5World8move_npc* .text._R*4Body7advance* .text._R*4Body6column0* .text._R*7Terrain4near*)
-    *(.text._R*5World9move_npcs* .text._R*3Npc8carry_on* .text._R*5Rooms5veils* .text._R*4Body6beside*7advance*)
-    *(.text._R*8Triangle9height_at* .text._R*5Piece4gaps* .text._R*9Obstacles7nearest*)
+    /* And what runs for each NPC that looks where it is going. That is a little more than the cache,
+       so it begins and ends with the functions of which least is run. */
+    *(.text._R*4Body6column0* .text._R*5Rooms5veils* .text._R*3Npc6covers* .text._R*3Npc8carry_on*)
+    *(.text._R*4Body6beside*7advance* .text._R*9Obstacles7nearest* .text._R*3Npc11veer_toward*)
+    *(.text._R*5World9move_npcs* .text._R*5World8move_npc* .text._R*4Body7advance* .text._R*7Terrain4near*)
+    *(.text._R*8Triangle9height_at* .text._R*5Piece4gaps*)
+    *(.text._R*3Npc6travel*)
+    *(.text._R*3Npc5think*)
+    /* And for each block of an entity, and each shape. */
+    *(.text._R*5World10draw_props* .text._R*6Canvas5panel*)
+    *(.text._R*14diorama_render6shapes*)
     /* And what runs for each block of sound. */
     *(.text._R*13diorama_audio* .text._R*7diorama5audio* .text._R*7diorama3rsp* .text._R*9cartridge6urgent*)
+    /* And what runs the scripts, with a map's interpreter beside what it calls for each `lerp`. */
+    . = ALIGN(32);
+    *(.text._R*7Machine*5WorldE10take_turns*)
+    *(.text._R*8uncommon8uncommon*5world5World* .text._R*6Easing7between*)
+    . = ALIGN(32);
+    *(.text._R*11diorama_evt7machine*)
     /* Those of hot.txt come first, so no edit of cold code moves them. */
     *(.text .text.*)
   } > core

@@ -12,7 +12,7 @@ use diorama_formats::microcode::{
     self, Card, Command, Job, Op, Particles, Rectangle, Shading, Swarm, Transform,
 };
 use diorama_formats::mixer::{self, Echo, Levels, Memory, Span, Work};
-use diorama_formats::{sound, tmem};
+use diorama_formats::{scenery, sound, tmem};
 use diorama_rsp_asm::Assembler;
 
 /// An assembler that knows the layouts and limits of `diorama-formats`, by their Rust names.
@@ -55,13 +55,15 @@ fn assembler() -> Assembler {
     assembler.define("PREDICTOR_COUNT", PREDICTORS.len());
     constants!("", mixer: PASS, PASSES, PASS_FRAMES);
     constants!("", sound: FRAME);
-    constants!("Op.", Op: End, Rdp, Transform, Shading, Cluster, Skip, Load, Card, Rectangle, Particles);
+    constants!("Op.", Op: End, Rdp, Transform, Shading, Cluster, Skip, Load, Card, Rectangle);
+    constants!("Op.", Op: Particles, Material);
     constants!("TriangleBlock.", TriangleBlock: INDEX_SCALE);
     constants!("", diorama_formats: SCREEN_WIDTH, SCREEN_HEIGHT);
     constants!("", mesh: LANES, MAX_VERTICES, MAX_TRIANGLES);
     constants!("", microcode: FOG_STEPS, FULL_LIGHT, MAX_RDP_BYTES, RING_HALF_BYTES, SPILL_BYTES);
     constants!("", microcode: RUN_BYTES, UNIT_SCALE);
     constants!("", tmem: PACKAGE_ADDRESS, PACKAGE_HEAD);
+    constants!("", scenery: TEXTURE_ADDRESS, PALETTE_ADDRESS);
     assembler
 }
 

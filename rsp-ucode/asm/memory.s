@@ -144,6 +144,7 @@ HANDLERS:
             handler Op.Card, draw_cards, 0, GRAPHICS, FRONT
             handler Op.Rectangle, draw_rectangles, 0, FLAT, 0
             handler Op.Particles, draw_particles, RECORDS, FLAT, 0
+            handler Op.Material, pass_on_material, 0, 0, 0
 
 ; Where the package is that was loaded last, or zero; and its commands, on their way to the RDP.
 LAST_PACKAGE: .word 0

@@ -100,6 +100,18 @@ skip:
     b next_command
      addu cursor, cursor, size
 
+; An address that the commands are too short for is added to, but not sent.
+pass_on_material:
+    lw rdram, COMMAND + Command.address
+    jal read_rdram
+     li dmem, OUTPUT
+    lw temp, OUTPUT + TEXTURE_ADDRESS
+    lw other, OUTPUT + PALETTE_ADDRESS
+    addu temp, temp, rdram
+    addu other, other, rdram
+    sw temp, OUTPUT + TEXTURE_ADDRESS
+    sw other, OUTPUT + PALETTE_ADDRESS
+
 pass_on:
     ; These commands may load a texture of their own.
     sw zero, LAST_PACKAGE

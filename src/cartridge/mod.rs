@@ -140,23 +140,12 @@ pub fn load(extent: Extent) -> Buffer {
 /// If the buffer is too short.
 #[track_caller]
 pub fn read(extent: Extent, buffer: Buffer) -> Transfer {
-    start(Class::Bulk, extent, buffer, 0)
+    read_to(Class::Bulk, extent, buffer, 0)
 }
 
-/// As [`read`], to the cache line that starts `at` bytes into `buffer`.
+/// As [`read`], in any class, to the cache line that starts `at` bytes into `buffer`.
 #[track_caller]
-pub(crate) fn read_to(extent: Extent, buffer: Buffer, at: usize) -> Transfer {
-    start(Class::Bulk, extent, buffer, at)
-}
-
-/// As [`read_to`], for what a picture or a tick is waiting for. Only [`urgent`] reads go before it.
-#[track_caller]
-pub(crate) fn read_promptly_to(extent: Extent, buffer: Buffer, at: usize) -> Transfer {
-    start(Class::Prompt, extent, buffer, at)
-}
-
-#[track_caller]
-fn start(class: Class, extent: Extent, buffer: Buffer, at: usize) -> Transfer {
+pub(crate) fn read_to(class: Class, extent: Extent, buffer: Buffer, at: usize) -> Transfer {
     assert!(
         at + extent.len() <= buffer.len(),
         "{} bytes of the cartridge do not fit a buffer of {}",
@@ -256,7 +245,8 @@ impl Request {
 
 /// Each class has a queue, and the bus goes to the first that is not empty, unless sound wants it.
 #[derive(Clone, Copy)]
-enum Class {
+pub(crate) enum Class {
+    /// What a picture or a tick is waiting for.
     Prompt,
     Bulk,
 }

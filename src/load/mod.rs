@@ -18,7 +18,7 @@ use heapless::{Deque, Vec};
 use zerocopy::FromBytes;
 
 use crate::cache::DATA_SIZE;
-use crate::cartridge::{self, Extent, Transfer};
+use crate::cartridge::{self, Class, Extent, Transfer};
 use crate::dma::Buffer;
 use crate::{cache, interrupt};
 use decompress::decompress;
@@ -32,6 +32,7 @@ const PAGE: usize = 32;
 /// The queue of files on their way in. They arrive in order.
 pub struct Loader {
     payload: Extent,
+    class: Class,
     /// Files whose lists have not all been asked for.
     waiting: VecDeque<Job>,
     /// The next page of a list, on its way.
@@ -76,16 +77,21 @@ struct Arrival {
 impl Loader {
     /// An empty queue, and its staging buffers. There should be one.
     pub fn new() -> Self {
+        Self::of_class(Class::Bulk, STAGES)
+    }
+
+    fn of_class(class: Class, stages: usize) -> Self {
         let page = || Buffer::new(PAGE * size_of::<Chunk>());
         Self {
             payload: cartridge::payload(),
+            class,
             waiting: VecDeque::new(),
             listing: None,
             page: None,
             at: 0,
             arriving: Deque::new(),
             spare_pages: Vec::from_array([page(), page()]),
-            spare_stages: (0..STAGES).map(|_| Buffer::new(DATA_SIZE)).collect(),
+            spare_stages: (0..stages).map(|_| Buffer::new(DATA_SIZE)).collect(),
         }
     }
 
@@ -186,7 +192,7 @@ impl Loader {
             .get(job.file.list.get() + skipped as u32, len as u32);
         let list = list.ok_or(job.bad_list())?;
         let buffer = self.spare_pages.pop().expect("one page at most is in use");
-        self.listing = Some((job, cartridge::read(list, buffer)));
+        self.listing = Some((job, cartridge::read_to(self.class, list, buffer, 0)));
         Ok(())
     }
 
@@ -212,7 +218,7 @@ impl Loader {
                     at: place.start,
                     chunk,
                     staged,
-                    bytes: cartridge::read_to(stored, stage, staged),
+                    bytes: cartridge::read_to(self.class, stored, stage, staged),
                 }]);
             }
         }

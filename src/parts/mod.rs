@@ -27,6 +27,8 @@ pub const PICTURES: usize = 2;
 /// The most parts that are kept.
 pub const MOST_PARTS: usize = 1280;
 const SLOTS: usize = 2048;
+/// The most that are unpacked together.
+const ORDERS: usize = 32;
 /// No bundle has the number that this would need.
 const VACANT: u32 = u32::MAX;
 
@@ -34,8 +36,8 @@ const VACANT: u32 = u32::MAX;
 pub trait Source {
     /// The file that holds a part, if there is one.
     fn find(&self, bundle: Bundle, part: u16) -> Result<Option<File>, Damaged>;
-    /// Fills `to`, which starts a cache line and is the file's [room](File::room).
-    fn unpack(&self, file: File, to: &mut [u8]) -> Result<(), Damaged>;
+    /// Fills each file's [room](File::room), which starts a cache line.
+    fn unpack(&self, files: &mut [(File, &mut [u8])]) -> Result<(), Damaged>;
     /// How many of the latest pictures are still being drawn.
     fn drawing(&self) -> usize;
     /// Waits until none is.
@@ -60,6 +62,8 @@ pub struct Parts<S> {
     arena: NonNull<u8>,
     ring: RefCell<Ring>,
     has_borrowed: Cell<bool>,
+    /// Those whose rooms are yet to be filled.
+    orders: RefCell<heapless::Vec<(File, &'static mut [u8]), ORDERS>>,
     source: S,
 }
 
@@ -95,6 +99,7 @@ impl<S: Source> Parts<S> {
             used: Cell::new(0),
             budget: bytes,
             has_borrowed: Cell::new(false),
+            orders: RefCell::default(),
             arena: arena.unwrap_or_else(|| handle_alloc_error(layout(bytes))),
             ring: Ring::new(bytes, MOST_PARTS).into(),
             source,
@@ -103,6 +108,7 @@ impl<S: Source> Parts<S> {
 
     /// Lets go of what only the tick has used.
     pub fn end_tick(&mut self) {
+        self.deliver();
         self.turn = self.turn.wrapping_add(1);
         if self.has_borrowed.take() {
             self.clear();
@@ -140,9 +146,20 @@ impl<S: Source> Parts<S> {
         index
     }
 
+    #[inline(always)]
+    fn place_of(&self, bundle: Bundle, part: u16) -> Option<NonNull<[u8]>> {
+        let place = &self.slots[self.index_of(key(bundle, part))];
+        if place.get().key == VACANT {
+            return self.place_anew(bundle, part);
+        }
+        // SAFETY: nothing else refers to the slot. With that mark, its bytes stay for this turn.
+        unsafe { (*place.as_ptr()).used_in = self.turn };
+        Some(place.get().bytes)
+    }
+
     #[cold]
     #[inline(never)]
-    fn load(&self, bundle: Bundle, part: u16) -> Option<&[u8]> {
+    fn place_anew(&self, bundle: Bundle, part: u16) -> Option<NonNull<[u8]>> {
         let found = self.source.find(bundle, part);
         let file = found.unwrap_or_else(|damage| self.source.stop(&damage))?;
         let key = key(bundle, part);
@@ -154,20 +171,31 @@ impl<S: Source> Parts<S> {
                 budget: self.budget,
             })
         });
-        // SAFETY: this much has just been allocated, and `unpack` writes it before reading.
-        let room = unsafe { slice::from_raw_parts_mut(start.as_ptr(), file.room()) };
-        if let Err(damage) = self.source.unpack(file, room) {
-            self.source.stop(&damage);
+        if self.orders.borrow().is_full() {
+            self.deliver();
         }
+        // SAFETY: this much has just been allocated. It is delivered before it is lent or the turn
+        // ends, and `unpack` writes it before reading.
+        let room = unsafe { slice::from_raw_parts_mut(start.as_ptr(), file.room()) };
+        self.orders.borrow_mut().extend([(file, room)]);
+        let bytes = NonNull::slice_from_raw_parts(start, file.len());
         self.slots[self.index_of(key)].set(Slot {
             key,
             used_in: self.turn,
-            bytes: NonNull::slice_from_raw_parts(start, file.len()),
+            bytes,
         });
         self.count.update(|count| count + 1);
         self.reads.update(|reads| reads.wrapping_add(1));
         self.used.update(|used| used + layout(file.len()).size());
-        Some(&room[..file.len()])
+        Some(bytes)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn deliver_if_awaited(&self, start: *const u8) {
+        if self.orders.borrow().iter().any(|it| it.1.as_ptr() == start) {
+            self.deliver();
+        }
     }
 
     fn make_room(&self, key: u32, room: Layout) -> Option<NonNull<u8>> {
@@ -244,14 +272,23 @@ impl<S: Source> Parts<S> {
 
 impl<S: Source> Store for Parts<S> {
     fn get(&self, bundle: Bundle, part: u16) -> Option<&[u8]> {
-        let place = &self.slots[self.index_of(key(bundle, part))];
-        if place.get().key == VACANT {
-            return self.load(bundle, part);
+        let bytes = self.place_of(bundle, part)?;
+        if !self.orders.borrow().is_empty() {
+            self.deliver_if_awaited(bytes.as_ptr().cast());
         }
-        // SAFETY: nothing else refers to the slot. With that mark, its bytes stay for this turn.
-        unsafe {
-            (*place.as_ptr()).used_in = self.turn;
-            Some(place.get().bytes.as_ref())
+        // SAFETY: they have been delivered, and stay for this turn.
+        Some(unsafe { bytes.as_ref() })
+    }
+
+    fn order(&self, bundle: Bundle, part: u16) -> Option<*const [u8]> {
+        Some(self.place_of(bundle, part)?.as_ptr())
+    }
+
+    fn deliver(&self) {
+        let mut orders = self.orders.borrow_mut();
+        if !orders.is_empty() {
+            (self.source.unpack(&mut orders)).unwrap_or_else(|damage| self.source.stop(&damage));
+            orders.clear();
         }
     }
 }

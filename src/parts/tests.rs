@@ -12,6 +12,7 @@ use super::*;
 #[derive(Default)]
 struct Shelf {
     reads: Cell<usize>,
+    deliveries: Cell<usize>,
     /// What each picture that is being drawn has yet to read, the oldest picture first.
     pictures: RefCell<VecDeque<Vec<Lent>>>,
 }
@@ -44,15 +45,14 @@ impl Source for Shelf {
         Ok((part < 2000).then_some(file))
     }
 
-    fn unpack(&self, file: File, to: &mut [u8]) -> Result<(), Damaged> {
-        assert!(to.as_ptr().addr().is_multiple_of(LINE));
-        self.reads.update(|reads| reads + 1);
-        to.fill(0);
-        for (to, byte) in to
-            .iter_mut()
-            .zip(contents(file.len(), file.list.get() as u16))
-        {
-            *to = byte;
+    fn unpack(&self, files: &mut [(File, &mut [u8])]) -> Result<(), Damaged> {
+        self.deliveries.update(|deliveries| deliveries + 1);
+        for (file, to) in files {
+            assert!(to.as_ptr().addr().is_multiple_of(LINE));
+            self.reads.update(|reads| reads + 1);
+            to.fill(0);
+            let bytes = contents(file.len(), file.list.get() as u16);
+            to.iter_mut().zip(bytes).for_each(|(to, byte)| *to = byte);
         }
         Ok(())
     }
@@ -73,7 +73,26 @@ impl Source for Shelf {
 fn use_part(parts: &Parts<Shelf>, len: u16, part: u16) -> Lent {
     let bytes = parts.get(Bundle(len), part).unwrap();
     assert_eq!(bytes.len(), len.into());
-    (bytes.into(), part)
+    let lent = (bytes.into(), part);
+    assert_whole(&lent);
+    lent
+}
+
+fn order_part(parts: &Parts<Shelf>, len: u16, part: u16) -> Lent {
+    let bytes = parts.order(Bundle(len), part).unwrap();
+    (NonNull::new(bytes.cast_mut()).unwrap(), part)
+}
+
+#[test]
+fn ordered_parts_come_together_unless_one_is_read_first() {
+    let parts = Parts::new(Shelf::default(), 64 * 1024);
+    use_part(&parts, 100, 0);
+    let ordered = Vec::from_iter((1..=40).map(|part| order_part(&parts, 100, part)));
+    use_part(&parts, 100, 0);
+    assert_eq!(parts.source.deliveries.get(), 2);
+    use_part(&parts, 100, 40);
+    assert_eq!(parts.source.deliveries.get(), 3);
+    ordered.iter().for_each(assert_whole);
 }
 
 #[test]
@@ -91,9 +110,11 @@ fn every_turn_within_the_budget_gets_its_parts_and_no_picture_loses_one() {
             if let Some(rest) = left.checked_sub(usize::from(is_new) * layout(len.into()).size()) {
                 left = rest;
                 seen.insert((len, part));
-                lent.push(use_part(&parts, len, part));
+                let take = if rng.bool() { use_part } else { order_part };
+                lent.push(take(&parts, len, part));
             }
         }
+        parts.deliver();
         lent.iter().for_each(assert_whole);
         borrowings += usize::from(parts.has_borrowed.get());
         if rng.bool() {

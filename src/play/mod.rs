@@ -12,7 +12,6 @@ use diorama_engine::{Engine, Game, Loaded, Pad, Request};
 use diorama_formats::harness::Times;
 use diorama_formats::layout::Layout;
 use diorama_formats::overlay::PAGE;
-use diorama_formats::rom::PART_MEMORY;
 use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use zerocopy::IntoBytes;
 
@@ -59,7 +58,7 @@ fn play(game: &'static Game) -> Result<Infallible, Damaged> {
         assets: MapAssets::new(&directory),
         has_map: false,
         chip: Sram::open(),
-        parts: Parts::new(Cartridge::new(directory), PART_MEMORY),
+        parts: Parts::new(Cartridge::new(directory), game.tables.cache_memory()),
         played: 0,
         ticks_without_pad: 0,
         due: clock::ticks(),
@@ -113,7 +112,7 @@ impl Session<'_> {
             let is_late = self.loader.work()?;
             self.overlays.finish(&mut self.loader)?;
             if !core::mem::replace(&mut self.has_map, true) {
-                harness::note_loaded(self.assets.parts().1);
+                harness::note_loaded(self.assets.scenery());
             }
             if is_late {
                 // The game has waited, and has nothing to catch up on.
@@ -156,6 +155,9 @@ impl Session<'_> {
             self.publish_picture();
         } else if step.timed {
             self.time();
+        } else if self.engine.is_in_a_hurry() && self.list.view.is_none() {
+            // The last picture was covered, as this one would be.
+            self.due = self.due.min(clock::ticks());
         } else if step.draw && self.has_map {
             // A tick that asks for a map is black, and the load should not wait for that.
             self.draw_if_in_time();
@@ -191,7 +193,7 @@ impl Session<'_> {
         let loaded = Loaded {
             // SAFETY: the engine lets go of it at the end of the tick, and lends it to none for longer.
             layout: (self.has_map).then(|| unsafe {
-                core::mem::transmute::<Layout<'_>, Layout<'static>>(self.assets.parts().0)
+                core::mem::transmute::<Layout<'_>, Layout<'static>>(self.assets.layout())
             }),
             store: &self.parts,
             chip: &self.chip,
@@ -307,7 +309,7 @@ impl Session<'_> {
     #[inline(never)]
     fn render(&mut self) {
         let assets = Assets {
-            scenery: (self.has_map && !self.list.is_bare).then(|| self.assets.parts().1),
+            scenery: (self.has_map && !self.list.is_bare).then(|| self.assets.scenery()),
             store: &self.parts,
         };
         #[cfg(debug_assertions)]
@@ -315,7 +317,7 @@ impl Session<'_> {
         #[cfg(debug_assertions)]
         let paint = &mut |pixels: &mut video::Pixels, submitted: u32| {
             let scene = crate::tools::Scene {
-                layout: self.has_map.then(|| self.assets.parts().0),
+                layout: self.has_map.then(|| self.assets.layout()),
                 view: self.list.view,
                 cpu_counts: self.busy.wrapping_add(submitted.wrapping_sub(began)),
                 free_pages: self.overlays.free_pages(),

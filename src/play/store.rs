@@ -49,9 +49,11 @@ impl Source for Cartridge<'_> {
             .transpose()
     }
 
-    fn unpack(&self, file: File, to: &mut [u8]) -> Result<(), Damaged> {
-        self.reader.borrow_mut().unpack(file, to)?;
-        harness::note_loaded(to);
+    fn unpack(&self, files: &mut [(File, &mut [u8])]) -> Result<(), Damaged> {
+        self.reader.borrow_mut().unpack(files)?;
+        files
+            .iter()
+            .for_each(|(_, room)| harness::note_loaded(room));
         Ok(())
     }
 
@@ -128,13 +130,21 @@ impl<'a> MapAssets<'a> {
         }
     }
 
-    /// The current map's layout and scenery. The loader must have finished since [`load`](Self::load).
-    pub fn parts(&self) -> (Layout<'_>, &[u8]) {
+    /// The current map's. The loader must have finished since [`load`](Self::load).
+    pub fn layout(&self) -> Layout<'_> {
+        Layout::read(self.parts().0).expect("the checksums vouch for the map")
+    }
+
+    /// The same.
+    pub fn scenery(&self) -> &[u8] {
+        self.parts().1
+    }
+
+    fn parts(&self) -> (&[u8], &[u8]) {
         let current = self.current.as_ref().expect("a map has been loaded");
         let assets = NonNull::slice_from_raw_parts(self.start(current), current.bytes.len());
         // SAFETY: only `load` has these bytes written, and it cannot be called during this borrow.
         let parts = self.files(current.map).split(unsafe { assets.as_ref() });
-        let parts = parts.and_then(|(layout, scenery)| Ok((Layout::read(layout)?, scenery)));
         parts.expect("the checksums vouch for the map")
     }
 

@@ -24,7 +24,7 @@ use diorama_formats::archive::{self, Damaged, File};
 use diorama_formats::dev::{self, Slot};
 use diorama_formats::goals::Goals;
 use diorama_formats::layout::Layout;
-use diorama_formats::rom::{Directory, PART_MEMORY};
+use diorama_formats::rom::Directory;
 use diorama_formats::store::Record;
 use zerocopy::IntoBytes;
 
@@ -98,7 +98,7 @@ impl<'a> Simulation<'a> {
             resident: vec![None; overlays.len()],
             pool: Pool::new(game),
             payload,
-            parts: Parts::new(payload, PART_MEMORY),
+            parts: Parts::new(payload, game.tables.cache_memory()),
             layout: None,
             layouts: HashMap::new(),
             chip: RefCell::new(chip),
@@ -160,8 +160,10 @@ impl Source for Payload<'_> {
         record.map(|at| Record::find(self.0, at)).transpose()
     }
 
-    fn unpack(&self, file: File, to: &mut [u8]) -> Result<(), Damaged> {
-        archive::unpack(self.0, file).map(|bytes| to[..bytes.len()].copy_from_slice(&bytes))
+    fn unpack(&self, files: &mut [(File, &mut [u8])]) -> Result<(), Damaged> {
+        files.iter_mut().try_for_each(|(file, to)| {
+            archive::unpack(self.0, *file).map(|bytes| to[..bytes.len()].copy_from_slice(&bytes))
+        })
     }
 
     fn drawing(&self) -> usize {

@@ -121,8 +121,8 @@ impl<'a> Rig<'a> {
             .iter()
             .map(|&(asset, address)| (span(asset), address));
         let places: Vec<_> = assets.chain([(span(words.as_bytes()), address)]).collect();
-        let locate = |bytes: &[u8]| {
-            let start = span(bytes).start;
+        let locate = |bytes: *const [u8]| {
+            let start = bytes.addr();
             let place = places.iter().find(|(span, _)| span.contains(&start));
             let (span, address) = place.expect("a list uses only the rig's assets");
             address + (start - span.start) as u32

@@ -8,7 +8,7 @@ use diorama_cli::emulator::{Launch, Outcome, Plan, Session};
 use diorama_cli::game::{Compiled, Start};
 use diorama_cli::input::Replay;
 use diorama_formats::cartridge;
-use diorama_formats::rom::{Directory, ENGINE_MEMORY, PART_MEMORY, SOUND_MEMORY};
+use diorama_formats::rom::{Directory, ENGINE_MEMORY, SOUND_MEMORY};
 use fastrand::Rng;
 use image::{Rgb, RgbImage};
 use zerocopy::FromBytes;
@@ -18,6 +18,7 @@ use crate::support::HamletCopy;
 const CAST: u32 = 16;
 /// A texel is a byte.
 const SIDE: u32 = 176;
+const PART_MEMORY: usize = diorama_engine::Tables::USUAL.cache_memory();
 const _: () = assert!((CAST * SIDE * SIDE) as usize > PART_MEMORY * 5 / 4);
 /// When the parade starts: after the fade.
 const START: u32 = 30;

@@ -91,7 +91,8 @@ fn a_size_that_no_table_can_have_is_refused() {
 fn each_table_can_be_resized_and_names_itself_when_full() {
     let mut tables = Tables::USUAL;
     let (mut settings, mut main, mut reports) = ("[tables]\n".to_owned(), String::new(), vec![]);
-    for (turn, (key, _, size)) in tables.each().filter(|it| it.0 != "actors").enumerate() {
+    let fillable = (tables.each()).filter(|it| !["actors", "cache_kib"].contains(&it.0));
+    for (turn, (key, _, size)) in fillable.enumerate() {
         let (name, add) = match key {
             "npcs" => ("NPCs", "spawn_npc(&DOLL, at(point::CORNER))"),
             "entities" => (

@@ -5,11 +5,12 @@ use glam::{Vec2, Vec3};
 
 use crate::draw::MAX_SHAPES;
 use crate::draw::{
-    Area, Bitmap, Blot, DrawList, Flat, Flats, Form, MeshVertex, PLAIN, Shape, Tint, View, product,
+    Area, Bitmap, Blot, DrawList, Flat, Flats, Form, MeshVertex, PLAIN, Prism, Shape, Tint, View,
+    product,
 };
-use crate::maths::Measure;
+use crate::maths::{Measure, greater};
 use crate::scene::Moment;
-use crate::{Image, Rgb};
+use crate::{Bundle, Image, Rgb};
 
 /// What a shape is filled with.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +66,28 @@ impl Paint {
         self
     }
 
+    #[inline(always)]
+    fn card(
+        &self,
+        centre: Vec3,
+        sides: [Vec3; 2],
+        texture: Option<(Bundle, u8)>,
+        texels: [[u8; 2]; 2],
+    ) -> Shape {
+        Shape {
+            centre,
+            texture,
+            is_solid: self.is_solid,
+            form: Form::Card {
+                sides,
+                texels,
+                colour: self.tint,
+            },
+        }
+    }
+
     /// The corners of the pixels of `bitmap` that it shows.
+    #[inline(always)]
     fn window(&self, bitmap: &Bitmap) -> [[u16; 2]; 2] {
         let Some(frame) = self.frame else {
             return [[0; 2], bitmap.size];
@@ -146,17 +168,21 @@ impl<'a> Canvas<'a> {
         self.moment.blend
     }
 
-    /// Whether something within `radius` of `centre` may be in view, and there is room for so many
-    /// `cards`.
-    pub(crate) fn could_show(&self, centre: Vec3, radius: f32, cards: usize) -> bool {
-        let view = self.view();
-        let (offset, way) = (centre - view.eye, view.target - view.eye);
-        // The cone through the corners of the picture, and a little more.
-        let depth = offset.dot(way) / way.size().max(1.0);
-        let reach = depth * 0.4 + 2.0 * radius;
-        reach > 0.0
-            && offset.length_squared() - depth * depth < reach * reach
-            && self.list.shapes.items.len() + cards <= MAX_SHAPES
+    /// What tells whether something within a radius of a centre may be in view.
+    pub(crate) fn sight(&self) -> impl Fn(Vec3, f32) -> bool + use<> {
+        let (eye, way) = (self.view().eye, self.view().target - self.view().eye);
+        let forward = way / greater(way.size(), 1.0);
+        move |centre, radius| {
+            // The cone through the corners of the picture, and a little more.
+            let offset = centre - eye;
+            let depth = offset.dot(forward);
+            let reach = depth * 0.4 + 2.0 * radius;
+            reach > 0.0 && offset.length_squared() - depth * depth < reach * reach
+        }
+    }
+
+    pub(crate) fn has_room_for(&self, cards: usize) -> bool {
+        self.list.shapes.items.len() + cards <= MAX_SHAPES
     }
 
     /// Draws a rectangle that faces the camera.
@@ -173,42 +199,72 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws a parallelogram whose sides are `across` and `up`.
+    #[inline(never)]
     pub fn panel(&mut self, centre: Vec3, across: Vec3, up: Vec3, paint: Paint) {
-        let shape = |centre, sides, texture, texels| Shape {
-            centre,
-            texture,
-            is_solid: paint.is_solid,
-            form: Form::Card {
-                sides,
-                texels,
-                colour: paint.tint,
-            },
-        };
+        let sides = [across, -up];
         let Some(bitmap) = self.bitmap(paint) else {
-            return self.add(shape(centre, [across, -up], None, [[0; 2]; 2]));
+            return self.add(paint.card(centre, sides, None, [[0; 2]; 2]));
         };
-        let window = paint.window(bitmap);
+        let window @ [from, to] = paint.window(bitmap);
         if bitmap.is_whole() {
-            let texels = window.map(|corner| corner.map(|edge| edge as u8));
-            return self.add(shape(
-                centre,
-                [across, -up],
-                Some((bitmap.bundle, 0)),
-                texels,
-            ));
+            let texels = [[from[0] as u8, from[1] as u8], [to[0] as u8, to[1] as u8]];
+            self.add(paint.card(centre, sides, Some((bitmap.bundle, 0)), texels));
+        } else {
+            self.add_pieces(centre, sides, paint, bitmap, window);
         }
+    }
+
+    #[inline(never)]
+    fn add_pieces(
+        &mut self,
+        centre: Vec3,
+        [across, down]: [Vec3; 2],
+        paint: Paint,
+        bitmap: &Bitmap,
+        window: [[u16; 2]; 2],
+    ) {
         let pixels = |[x, y]: [u16; 2]| Vec2::new(x.into(), y.into());
         let [first, last] = window.map(pixels);
         for piece in bitmap.pieces(window) {
             let size = pixels(piece.size) / (last - first);
             let place = (pixels(piece.corner) - first) / (last - first) + size / 2.0 - 0.5;
-            self.add(shape(
-                centre + across * place.x - up * place.y,
-                [across * size.x, -up * size.y],
+            self.add(paint.card(
+                centre + across * place.x + down * place.y,
+                [across * size.x, down * size.y],
                 Some((bitmap.bundle, piece.part)),
                 piece.texels,
             ));
         }
+    }
+
+    /// Draws a block with the frames of an image. The usual kind is one shape, and not one for each face.
+    #[inline]
+    pub(crate) fn prism(&mut self, centre: Vec3, prism: Prism, paint: Paint) {
+        let whole = self.bitmap(paint).filter(|it| it.is_whole());
+        let Some(bitmap) = whole.filter(|_| paint.is_solid) else {
+            return self.add_facets(centre, prism, paint);
+        };
+        let left = |frame| paint.frame(frame).window(bitmap)[0][0] as u8;
+        let [width, height] = bitmap.frame_size();
+        self.add(Shape {
+            centre,
+            texture: Some((bitmap.bundle, 0)),
+            is_solid: true,
+            form: Form::Prism {
+                prism,
+                lefts: [left(0), left(1), left(2)],
+                frame: [width as u8, height as u8],
+            },
+        });
+    }
+
+    #[inline(never)]
+    fn add_facets(&mut self, centre: Vec3, prism: Prism, paint: Paint) {
+        prism.facets(centre, self.view().eye, |facet| {
+            let grey = Rgb(u32::from(facet.light) * 0x01_0101);
+            let paint = paint.frame(facet.frame.into()).tint(grey);
+            self.panel(facet.centre, facet.across, facet.up, paint);
+        });
     }
 
     /// Draws up to 128 triangles, whose corners are indices of up to 64 `points`.

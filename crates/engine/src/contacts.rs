@@ -168,7 +168,8 @@ impl Contacts {
     pub fn begin_tick(&mut self) {
         self.met.clear();
         self.gaps.clear();
-        self.blows.clone_from(&self.dealt);
+        self.blows.clear();
+        self.blows.extend(self.dealt.iter().copied());
         self.dealt.clear();
         (self.asks, self.is_press_taken, self.prompt) = Default::default();
     }

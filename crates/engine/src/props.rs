@@ -1,18 +1,18 @@
 //! The solid, visible blocks of which entities are made.
 
 use alloc::vec::Vec;
-use core::f32::consts::FRAC_1_SQRT_2;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec3;
 use zerocopy::{IntoBytes, TryFromBytes};
 
 use crate::collision::Block;
+use crate::draw::Prism;
 use crate::evt::{ScriptId, Value};
 use crate::hash::hashed;
 use crate::holds::Hold;
 use crate::maths::level;
 use crate::tables::or_raise;
-use crate::{Canvas, Collider, Image, Paint, Place, Refusal, Rgb, World};
+use crate::{Canvas, Collider, Image, Paint, Place, Refusal, World};
 
 /// How long a bump lifts a block's picture, and how far.
 pub const BUMP: (u8, f32) = (12, 8.0);
@@ -77,7 +77,10 @@ impl Props {
 
     pub fn begin_tick(&mut self) {
         for prop in &mut self.0 {
-            (prop.before, prop.bump) = (None, prop.bump.saturating_sub(1));
+            // To write each would have the cache write each back.
+            if prop.before.is_some() || prop.bump > 0 {
+                (prop.before, prop.bump) = (None, prop.bump.saturating_sub(1));
+            }
         }
     }
 }
@@ -155,8 +158,12 @@ impl World {
         });
     }
 
+    #[inline(never)]
     pub(crate) fn draw_props(&self, canvas: &mut Canvas) {
-        let is_lit = self.holds.has(Hold::Light);
+        if self.props.0.is_empty() {
+            return;
+        }
+        let (is_lit, could_show) = (self.holds.has(Hold::Light), canvas.sight());
         for prop in &self.props.0 {
             let paint = match prop.visibility {
                 Visibility::Shown => Paint::image(prop.image).cut_out(),
@@ -169,63 +176,25 @@ impl World {
             block.base = prop
                 .before
                 .map_or(block.base, |it| it.lerp(block.base, canvas.blend()));
-            let bump = f32::from(prop.bump) / f32::from(BUMP.0);
-            block.base.y += 4.0 * BUMP.1 * bump * (1.0 - bump);
-            if canvas.could_show(block.base, block.size.max_element(), 6)
+            if prop.bump > 0 {
+                let bump = f32::from(prop.bump) / f32::from(BUMP.0);
+                block.base.y += 4.0 * BUMP.1 * bump * (1.0 - bump);
+            }
+            if could_show(block.base, block.size.max_element())
+                && canvas.has_room_for(6)
                 && !self.rooms.veils(block.base)
             {
-                draw(&block, prop.form, paint, canvas);
+                let centre = block.base.with_y(block.base.y + block.size.y / 2.0);
+                let prism = Prism {
+                    front: block.front,
+                    size: block.size,
+                    is_round: prop.form == Form::Round,
+                };
+                match prop.form {
+                    Form::Card => canvas.panel(centre, level(prism.across()), prism.up(), paint),
+                    Form::Box | Form::Round => canvas.prism(centre, prism, paint),
+                }
             }
         }
-    }
-}
-
-fn draw(block: &Block, form: Form, paint: Paint, canvas: &mut Canvas) {
-    let (front, up) = (level(block.front), Vec3::Y * block.size.y);
-    let (across, deep) = (Vec3::Y.cross(front) * block.size.x, front * block.size.z);
-    let centre = block.base + up / 2.0;
-    let eye = canvas.view().eye - centre;
-    // A face is lit from the front and the left, and only those toward the eye are drawn.
-    let mut side = |offset: Vec3, across: Vec3, frame| {
-        let outward = across.cross(Vec3::Y);
-        if outward.dot(eye - offset) > 0.0 {
-            let light =
-                outward.xz().dot(Vec2::new(-0.4, 0.9)) / outward.abs().max_element().max(1e-3);
-            let grey = (205.0 + 50.0 * light.clamp(-1.0, 1.0)) as i32 as u32;
-            canvas.panel(
-                centre + offset,
-                across,
-                up,
-                paint.frame(frame).tint(Rgb(grey * 0x01_0101)),
-            );
-        }
-    };
-    let top = match form {
-        Form::Card => return canvas.panel(centre, across, up, paint),
-        Form::Box => {
-            for way in [1.0, -1.0] {
-                side(deep * (way / 2.0), across * way, 0);
-                side(across * (way / 2.0), deep * -way, 1);
-            }
-            2
-        }
-        Form::Round => {
-            let (mut outward, turn) = (Vec2::Y, Vec2::splat(FRAC_1_SQRT_2));
-            for _ in 0..8 {
-                // A side of an octagon is this share of its width.
-                let facet = (across * outward.y - deep * outward.x) * 0.4143;
-                side((across * outward.x + deep * outward.y) / 2.0, facet, 0);
-                outward = outward.rotate(turn);
-            }
-            1
-        }
-    };
-    if eye.y.abs() > up.y / 2.0 {
-        canvas.panel(
-            centre + up * 0.5_f32.copysign(eye.y),
-            across,
-            -deep,
-            paint.frame(top),
-        );
     }
 }

@@ -4,7 +4,7 @@ use core::ops::RangeInclusive;
 
 /// Declares each once, with its usual size, those that it may have, and what it holds.
 macro_rules! tables {
-    ($($(#[$doc:meta])* $name:ident = $usual:literal in $range:expr, of $Item:ty;)*) => {
+    ($($(#[$doc:meta])* $name:ident = $usual:literal in $range:expr $(, of $Item:ty)?;)*) => {
         /// The sizes under `[tables]` in `game.toml`.
         #[derive(Clone, Copy, Debug)]
         pub struct Tables {
@@ -22,7 +22,7 @@ macro_rules! tables {
 
             /// The most bytes that they take beyond the usual ones.
             pub fn extra_memory(&self) -> usize {
-                0 $(+ usize::from(self.$name.saturating_sub($usual)) * bytes_for::<$Item>())*
+                0 $(+ usize::from(self.$name.saturating_sub($usual)) * (0 $(+ bytes_for::<$Item>())?))*
             }
         }
     };
@@ -55,6 +55,15 @@ tables! {
     callbacks = 32 in 1..=128, of crate::callbacks::Running;
     /// Lamps.
     lamps = 8 in 1..=32, of crate::figures::Glow;
+    /// KiB of the cache of parts.
+    cache_kib = 384 in 256..=1024;
+}
+
+impl Tables {
+    /// The bytes of that cache, which are no part of [`extra_memory`](Self::extra_memory).
+    pub const fn cache_memory(&self) -> usize {
+        self.cache_kib as usize * 1024
+    }
 }
 
 /// With its handle and its places in indices; and twice, for a battle's own or for room to grow.

@@ -23,6 +23,8 @@ pub struct Bitmap {
     pub lightness: u8,
     /// Whether it is [`Rgba16`](crate::rdp::Format::Rgba16) with no clear pixel.
     pub is_solid: bool,
+    /// Whether nothing shows through its middle third, or the pixels around that.
+    pub has_solid_middle: bool,
 }
 
 /// Some of the pixels of one piece.
@@ -73,6 +75,7 @@ impl Bitmap {
     }
 
     /// How many square frames it holds side by side. Any other shape is one frame.
+    #[inline]
     pub fn frames(&self) -> u16 {
         let [width, height] = self.size;
         if height > 0 && width.is_multiple_of(height) {
@@ -83,8 +86,10 @@ impl Bitmap {
     }
 
     /// The width and height of one of its [`frames`](Self::frames).
+    #[inline]
     pub fn frame_size(&self) -> [u16; 2] {
-        [self.size[0] / self.frames(), self.size[1]]
+        let [width, height] = self.size;
+        [if self.frames() > 1 { height } else { width }, height]
     }
 }
 

@@ -49,6 +49,8 @@ pub enum Op {
     Rectangle,
     /// Draws [`Particles`].
     Particles,
+    /// Passes on a [material's commands](crate::scenery::Material::commands), from where they lie.
+    Material,
 }
 
 /// One step of a list.
@@ -59,16 +61,23 @@ pub struct Command {
     pub op: u8,
     /// A cluster's number of vertex blocks.
     pub vertex_blocks: u8,
-    /// Bytes of payload, or of a cluster's triangle blocks.
+    /// Bytes of payload, or of a cluster's triangle blocks or a material's commands.
     pub size: U16,
-    /// The place in RDRAM of a cluster, or of a package to load first. Zero is no package.
+    /// The place in RDRAM of those, or of a package to load first. Zero is no package.
     pub address: U32,
 }
 
 impl Command {
-    /// The size of the cluster that it draws.
-    pub fn cluster_bytes(&self) -> usize {
-        usize::from(self.size.get()) + usize::from(self.vertex_blocks) * size_of::<VertexBlock>()
+    /// The size of the cluster or the material that it has the RSP fetch, if it is for one.
+    pub fn fetched_bytes(&self) -> Option<usize> {
+        let vertices = usize::from(self.vertex_blocks) * size_of::<VertexBlock>();
+        let fetches = [Op::Cluster as u8, Op::Material as u8].contains(&self.op);
+        fetches.then(|| usize::from(self.size) + vertices)
+    }
+
+    /// How many bytes follow it in the list.
+    pub fn payload_bytes(&self) -> usize {
+        self.fetched_bytes().map_or(self.size.into(), |_| 0)
     }
 }
 

@@ -11,8 +11,6 @@ use crate::{Malformed, Table};
 
 /// The memory for the scenery and layout of the loaded map, in bytes.
 pub const MAP_MEMORY: usize = 768 * 1024;
-/// The memory for the parts of bundles that were used lately, in bytes.
-pub const PART_MEMORY: usize = 384 * 1024;
 /// The most that the heap holds besides assets, in bytes: the engine's tables and the queues.
 /// `xtask/tests/cast.rs` measures them on the console.
 pub const ENGINE_MEMORY: usize = 832 * 1024;

@@ -85,13 +85,19 @@ impl Cluster {
     }
 }
 
+/// Where the address of the texture is in a [material's commands](Material::commands), if they are
+/// so long.
+pub const TEXTURE_ADDRESS: usize = 5 * 8 + 4;
+/// The same for the palette.
+pub const PALETTE_ADDRESS: usize = TEXTURE_ADDRESS + 5 * 8;
+
 /// How a part's triangles are coloured.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C, align(4))]
 pub struct Material {
     /// RDP commands that set modes, combiner and tile 0, with every sync that they need.
     ///
-    /// The address in a `SetTextureImage` counts from the start of the asset.
+    /// The addresses of its texture and its palette count from the first command, and wrap.
     pub commands: Run,
     /// Those that follow to make it translucent, and to add the primitive colour as fog.
     pub veiled: Run,

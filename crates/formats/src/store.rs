@@ -50,6 +50,15 @@ pub trait Store {
     ///
     /// On the console the bytes start a cache line, and stay in RDRAM for the picture being made.
     fn get(&self, bundle: Bundle, part: u16) -> Option<&[u8]>;
+
+    /// Where that part will be after the next [delivery](Self::deliver). Parts that are ordered
+    /// together take less time, as one is unpacked while the next is read.
+    fn order(&self, bundle: Bundle, part: u16) -> Option<*const [u8]> {
+        self.get(bundle, part).map(core::ptr::from_ref)
+    }
+
+    /// Waits for all that have been ordered.
+    fn deliver(&self) {}
 }
 
 /// Bundles that are all in memory, for previews and tests.

@@ -26,6 +26,7 @@ pub struct Image {
     cell: [u8; 2],
     lightness: u8,
     is_solid: bool,
+    has_solid_middle: bool,
 }
 
 impl Image {
@@ -42,6 +43,7 @@ impl Image {
             cell: self.cell,
             lightness: self.lightness,
             is_solid: self.is_solid,
+            has_solid_middle: self.has_solid_middle,
         }
     }
 }
@@ -94,6 +96,7 @@ fn convert(pixels: &RgbaImage, mut report: Report) -> Result<Image> {
     Ok(Image {
         lightness: lightness(middle),
         is_solid: format == Format::Rgba16 && pixels.pixels().all(|pixel| pixel[3] > 0),
+        has_solid_middle: has_solid_middle(&pixels),
         parts,
         report,
         size: size.as_u16vec2().into(),
@@ -158,4 +161,11 @@ fn pieces(pixels: &RgbaImage, cell: UVec2) -> Vec<RgbaImage> {
         }
     }
     pieces
+}
+
+fn has_solid_middle(pixels: &RgbaImage) -> bool {
+    let is_middle = |at: u32, side: u32| at + 1 >= side / 3 && at <= side - side / 3;
+    let (width, height) = pixels.dimensions();
+    (pixels.enumerate_pixels())
+        .all(|(x, y, pixel)| pixel[3] == u8::MAX || !(is_middle(x, width) && is_middle(y, height)))
 }

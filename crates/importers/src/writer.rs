@@ -39,6 +39,11 @@ impl<H: IntoBytes + Immutable> Writer<H> {
         })
     }
 
+    /// The offset of the next new block.
+    pub fn end(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// Where each block so far begins, and where the last ends.
     pub fn edges(&self) -> Vec<usize> {
         let starts = self.offsets.values().map(|&offset| offset as usize);

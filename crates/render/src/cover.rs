@@ -24,6 +24,38 @@ const TOOTH: f32 = 20.0;
 /// A star and a sweep have the white rim of cut paper.
 const RIM: Colour = [0xFF, 0xF8, 0xE8];
 const RIM_PIXELS: f32 = 6.0;
+const SWEEP_START: f32 = -TOOTH - RIM_PIXELS;
+
+/// The first pixel of a part of the screen, and the one beyond its last.
+type Corners = [[u16; 2]; 2];
+
+/// What the scene need not be drawn outside of, if the `covers` hide any of it wholly.
+#[inline]
+pub(crate) fn opening(covers: [&Cover; 2]) -> Option<Corners> {
+    let hides = |it: &&Cover| it.amount >= 1.0 || it.amount > 0.0 && it.wipe != Wipe::Fade;
+    let openings = covers.into_iter().filter(hides).map(opening_of);
+    (openings.reduce(|[a, b], [c, d]| [a.max(c), b.min(d)])).map(corners)
+}
+
+#[inline(never)]
+fn opening_of(cover: &Cover) -> [Vec2; 2] {
+    let around = |radius: f32| [cover.aim - radius, cover.aim + radius + 1.0];
+    match cover.wipe {
+        _ if cover.amount >= 1.0 => [Vec2::ZERO; 2],
+        Wipe::Fade => [Vec2::ZERO, SIZE],
+        Wipe::Iris => around(radius(cover)),
+        Wipe::Star => around(radius(cover) * STAR_REACH + 1.0),
+        Wipe::Left | Wipe::Right | Wipe::Up | Wipe::Down => {
+            let along = way(cover);
+            let covered = along * (edge(cover) - 1.0).max(0.0);
+            [covered.max(Vec2::ZERO), SIZE + covered.min(Vec2::ZERO)]
+        }
+    }
+}
+
+fn corners([first, end]: [Vec2; 2]) -> Corners {
+    [first, end.max(first)].map(|it| it.clamp(Vec2::ZERO, SIZE).as_u16vec2().to_array())
+}
 
 pub(crate) fn draw(cover: &Cover, list: &mut List) -> Result<(), Error> {
     if cover.amount <= 0.0 {
@@ -34,10 +66,7 @@ pub(crate) fn draw(cover: &Cover, list: &mut List) -> Result<(), Error> {
         Wipe::Fade => fade(cover, list),
         Wipe::Iris => iris(cover, list),
         Wipe::Star => star(cover, list),
-        Wipe::Left => sweep(cover, Vec2::NEG_X, list),
-        Wipe::Right => sweep(cover, Vec2::X, list),
-        Wipe::Up => sweep(cover, Vec2::NEG_Y, list),
-        Wipe::Down => sweep(cover, Vec2::Y, list),
+        Wipe::Left | Wipe::Right | Wipe::Up | Wipe::Down => sweep(cover, list),
     }
 }
 
@@ -63,23 +92,29 @@ fn reach(cover: &Cover) -> f32 {
     cover.aim.max(SIZE - cover.aim).length() + 2.0
 }
 
-fn iris(cover: &Cover, list: &mut List) -> Result<(), Error> {
-    // It slows as it closes, so that what it frames is seen.
+/// That of an iris, or of a star's notches. It slows as it closes, so that what it frames is seen.
+fn radius(cover: &Cover) -> f32 {
     let open = 1.0 - cover.amount;
-    let inner = reach(cover) * open * (0.4 + 0.6 * open);
-    // Triangles cost by their rows, so they reach only to a square, and rectangles do the rest.
+    reach(cover) * open * (0.4 + 0.6 * open)
+}
+
+fn iris(cover: &Cover, list: &mut List) -> Result<(), Error> {
+    let inner = radius(cover);
     let side = inner + 2.0;
     let rungs = spokes(0.0, IRIS_SIDES).map(|spoke| {
         let to_square = side / spoke.abs().max_element();
         [inner, to_square].map(|radius| cover.aim + spoke * radius)
     });
     band(rungs, cover.colour, list)?;
-    let [[left, top], [right, bottom]] = [cover.aim - inner, cover.aim + inner + 1.0]
-        .map(|corner| corner.clamp(Vec2::ZERO, SIZE).as_u16vec2().to_array());
-    let [width, height] = SCREEN;
+    surround(corners(opening_of(cover)), cover.colour, list)
+}
+
+/// Triangles cost by their rows, so they reach only to a square, and this does the rest.
+fn surround(square: Corners, colour: Colour, list: &mut List) -> Result<(), Error> {
+    let ([[left, top], [right, bottom]], [width, height]) = (square, SCREEN);
     list.style(mode::PLAIN, rdp::combiner(Source::Primitive, Source::One))?;
     list.rdp([
-        rdp::colour(op::SET_PRIMITIVE_COLOUR, with_alpha(cover.colour, u8::MAX)),
+        rdp::colour(op::SET_PRIMITIVE_COLOUR, with_alpha(colour, u8::MAX)),
         rdp::fill_rectangle([0, 0], [width, top]),
         rdp::fill_rectangle([0, top], [left, bottom]),
         rdp::fill_rectangle([right, top], [width, bottom]),
@@ -88,9 +123,7 @@ fn iris(cover: &Cover, list: &mut List) -> Result<(), Error> {
 }
 
 fn star(cover: &Cover, list: &mut List) -> Result<(), Error> {
-    let outer = reach(cover) * STAR_REACH;
-    let open = 1.0 - cover.amount;
-    let inner = reach(cover) * open * (0.4 + 0.6 * open);
+    let (inner, outer) = (radius(cover), reach(cover) * STAR_REACH);
     let spin = if cover.is_opening {
         -STAR_SPIN
     } else {
@@ -98,12 +131,16 @@ fn star(cover: &Cover, list: &mut List) -> Result<(), Error> {
     };
     let spokes = spokes(spin * cover.amount, 2 * STAR_POINTS);
     let rimmed = inner + (2.0 * RIM_PIXELS).min(inner);
+    let tips = rimmed * STAR_REACH + 2.0;
+    let square @ [first, end] = corners([cover.aim - tips, cover.aim + tips]);
+    list.rdp([rdp::scissor(first, end)])?;
     for (colour, radii) in [(RIM, [inner, rimmed]), (cover.colour, [rimmed, outer])] {
         let rungs = (spokes.clone().zip([1.0, STAR_REACH].into_iter().cycle()))
             .map(|(spoke, scale)| radii.map(|it| cover.aim + spoke * outer.min(it * scale)));
         band(rungs, colour, list)?;
     }
-    Ok(())
+    list.rdp([rdp::scissor([0; 2], SCREEN)])?;
+    surround(square, cover.colour, list)
 }
 
 /// Unit vectors at even angles from `first`, all the way round to that again.
@@ -116,13 +153,27 @@ fn spokes(first: f32, count: u8) -> impl Iterator<Item = Vec2> + Clone {
     turning.take(count.into()).chain([first])
 }
 
-fn sweep(cover: &Cover, heading: Vec2, list: &mut List) -> Result<(), Error> {
+/// From what a sweep has covered to what it has not.
+fn way(cover: &Cover) -> Vec2 {
+    let heading = match cover.wipe {
+        Wipe::Left => Vec2::NEG_X,
+        Wipe::Right => Vec2::X,
+        Wipe::Up => Vec2::NEG_Y,
+        _ => Vec2::Y,
+    };
     // It leaves by the far side, as if it had come from there.
-    let along = if cover.is_opening { -heading } else { heading };
+    if cover.is_opening { -heading } else { heading }
+}
+
+/// How far that way the roots of its teeth are.
+fn edge(cover: &Cover) -> f32 {
+    SWEEP_START + (way(cover).dot(SIZE).abs() - SWEEP_START) * cover.amount
+}
+
+fn sweep(cover: &Cover, list: &mut List) -> Result<(), Error> {
+    let (along, edge) = (way(cover), edge(cover));
     let [length, width] = [along, along.perp()].map(|axis| axis.dot(SIZE).abs());
     let start = SIZE / 2.0 - along * length / 2.0 - along.perp() * width / 2.0;
-    let back = -TOOTH - RIM_PIXELS;
-    let edge = back + (length - back) * cover.amount;
     let teeth = |ahead: [f32; 2], bite: [f32; 2]| {
         (0..=round(width / TOOTH)).map(move |number| {
             let base = start + along.perp() * f32::from(number) * TOOTH;
@@ -130,7 +181,7 @@ fn sweep(cover: &Cover, heading: Vec2, list: &mut List) -> Result<(), Error> {
         })
     };
     band(teeth([edge, edge + RIM_PIXELS], [TOOTH; 2]), RIM, list)?;
-    band(teeth([back, edge], [0.0, TOOTH]), cover.colour, list)
+    band(teeth([SWEEP_START, edge], [0.0, TOOTH]), cover.colour, list)
 }
 
 /// Fills the space between each pair of pixels and the next.

@@ -41,7 +41,7 @@ pub(crate) fn draw(picture: &Flats, packages: &Packages, list: &mut List) -> Res
         return Ok(());
     }
     raise(list)?;
-    let (mut turn, mut is_flat) = (None, false);
+    let (mut turn, mut is_flat, mut modes) = (None, false, mode::FLAT);
     while let [flat, rest @ ..] = flats {
         match *flat {
             Flat::Piece {
@@ -56,7 +56,7 @@ pub(crate) fn draw(picture: &Flats, packages: &Packages, list: &mut List) -> Res
                 None => {
                     let mut count = 0;
                     let pieces = flats.iter().map_while(piece).inspect(|_| count += 1);
-                    upright(pieces, packages, list)?;
+                    upright(pieces, modes, packages, list)?;
                     flats = &flats[count..];
                     continue;
                 }
@@ -65,6 +65,7 @@ pub(crate) fn draw(picture: &Flats, packages: &Packages, list: &mut List) -> Res
                 let pieces = picture.kept(places);
                 upright(
                     pieces.map(|(bundle, [area, look])| (bundle, 0, [area, look])),
+                    modes,
                     packages,
                     list,
                 )?;
@@ -74,6 +75,8 @@ pub(crate) fn draw(picture: &Flats, packages: &Packages, list: &mut List) -> Res
                 let [first, end] = corners(area);
                 list.rdp([rdp::scissor(first, end)])?;
             }
+            Flat::Solid(true) => modes = mode::PLAIN | mode::BILINEAR,
+            Flat::Solid(false) => modes = mode::FLAT,
             Flat::Turn { angle: 0, .. } => turn = None,
             Flat::Turn { pivot, angle } => {
                 if !is_flat {
@@ -108,10 +111,11 @@ fn piece(flat: &Flat) -> Option<(Bundle, u8, [u64; 2])> {
 #[inline(never)]
 fn upright(
     pieces: impl Iterator<Item = (Bundle, u8, [u64; 2])>,
+    modes: u64,
     packages: &Packages,
     list: &mut List,
 ) -> Result<(), Error> {
-    list.style(mode::FLAT, TINTED)?;
+    list.style(modes, TINTED)?;
     let mut loaded = 0;
     list.run(
         Op::Rectangle,

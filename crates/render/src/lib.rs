@@ -103,6 +103,12 @@ pub fn render(
     target: Target,
     list: &mut List,
 ) -> Result<(), Error> {
+    let drawn = draw(picture, assets, target, list);
+    assets.store.deliver();
+    drawn
+}
+
+fn draw(picture: &DrawList, assets: Assets, target: Target, list: &mut List) -> Result<(), Error> {
     let packages = &Packages::new(assets.store, list);
     let Some(view) = &picture.view else {
         clear(target, picture.change.colour, list)?;
@@ -119,9 +125,13 @@ pub fn render(
     };
     clear_depth(target, list)?;
     backdrop::draw(&shot, list)?;
+    // The backdrop is filled and copied, which not every scissor suits.
+    let opening = cover::opening([&picture.curtain, &picture.change]);
+    list.rdp(opening.map(|[first, end]| rdp::scissor(first, end)))?;
     let effects = Effects::new(&shot)?;
     draw_world(&shot, &effects, list)?;
     effects.draw_in_front(list)?;
+    list.rdp(opening.map(|_| rdp::scissor([0; 2], SCREEN)))?;
     cover::draw(&picture.curtain, list)?;
     flats::draw(&picture.flats, packages, list)?;
     effects.draw_on_screen(list)?;
@@ -135,8 +145,9 @@ fn draw_world(shot: &Shot, effects: &Effects, list: &mut List) -> Result<(), Err
         list.rdp([rdp::colour(op::SET_FOG_COLOUR, with_alpha(fog.colour, 0))])?;
     }
     let mut order = Order::new(&shot.space);
+    let pose_numbers = &mut [0; _];
     let set = (shot.assets.scenery)
-        .map(|asset| Set::new(asset, shot))
+        .map(|asset| Set::new(asset, shot, pose_numbers))
         .transpose()?;
     set.iter()
         .try_for_each(|set| set.draw_solid(&mut order, list))?;

@@ -12,7 +12,7 @@ use zerocopy::{Immutable, IntoBytes};
 use crate::Error;
 
 /// Gives the address in RDRAM of bytes that the RSP or the RDP will read.
-pub type Locate<'a> = &'a dyn Fn(&[u8]) -> u32;
+pub type Locate<'a> = &'a dyn Fn(*const [u8]) -> u32;
 
 /// The buffer is only written, and in whole words: on the console each store is a transfer to RDRAM.
 type Word = u64;
@@ -24,9 +24,9 @@ pub(crate) struct Locator<'a>(Option<Locate<'a>>);
 
 impl Locator<'_> {
     #[inline(always)]
-    pub(crate) fn locate(self, bytes: &[u8]) -> u32 {
+    pub(crate) fn locate(self, bytes: *const [u8]) -> u32 {
         match self.0 {
-            None => bytes.as_ptr().expose_provenance() as u32 & 0x1FFF_FFFF,
+            None => bytes.expose_provenance() as u32 & 0x1FFF_FFFF,
             Some(locate) => locate(bytes),
         }
     }
@@ -70,7 +70,7 @@ impl<'a> List<'a> {
 
     /// Where the RSP finds `bytes`.
     #[inline(always)]
-    pub(crate) fn locate(&self, bytes: &[u8]) -> u32 {
+    pub fn locate(&self, bytes: &[u8]) -> u32 {
         self.locator.locate(bytes)
     }
 
@@ -123,13 +123,14 @@ impl<'a> List<'a> {
         Ok(())
     }
 
-    /// Passes on RDP commands whose texture addresses count from the start of `asset`.
-    pub fn asset_commands(&mut self, commands: &[U64], asset: &[u8]) -> Result<(), Error> {
-        let start = u64::from(self.locate(asset));
-        self.rdp(commands.iter().map(|command| match command.get() {
-            image if rdp::opcode(image) == op::SET_TEXTURE_IMAGE => image + start,
-            other => other,
-        }))
+    /// Has the RSP pass on a [material's commands](diorama_formats::scenery::Material::commands).
+    pub fn material(&mut self, commands: &[U64]) -> Result<(), Error> {
+        self.style = None;
+        let command = Command {
+            address: self.locate(commands.as_bytes()).into(),
+            ..header(Op::Material, size_of_val(commands))
+        };
+        self.push(&command).map(drop)
     }
 
     /// Sets the transform of what follows.

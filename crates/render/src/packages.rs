@@ -8,8 +8,6 @@ use crate::List;
 use crate::list::Locator;
 
 const SLOTS: usize = 64;
-/// No bundle has the number that this would need.
-const VACANT: u32 = u32::MAX;
 
 /// The [packages](diorama_formats::tmem::package) of one picture.
 pub(crate) struct Packages<'a> {
@@ -24,14 +22,15 @@ impl<'a> Packages<'a> {
         Self {
             store,
             locator: list.locator,
-            recent: [const { Cell::new((VACANT, 0)) }; _],
+            recent: [const { Cell::new((0, 0)) }; _],
         }
     }
 
     /// Where the RSP finds a part, if there is one.
     #[inline(always)]
     pub(crate) fn address(&self, bundle: Bundle, part: u16) -> Option<u32> {
-        let key = u32::from(bundle.0) << u16::BITS | u32::from(part);
+        // It is never zero, as no bundle has the greatest number.
+        let key = !(u32::from(bundle.0) << u16::BITS | u32::from(part));
         let slot = &self.recent[(usize::from(bundle.0) * 9 + usize::from(part)) % SLOTS];
         if slot.get().0 != key {
             slot.set((key, self.find(bundle, part)?));
@@ -42,6 +41,6 @@ impl<'a> Packages<'a> {
     #[cold]
     #[inline(never)]
     fn find(&self, bundle: Bundle, part: u16) -> Option<u32> {
-        Some(self.locator.locate(self.store.get(bundle, part)?))
+        Some(self.locator.locate(self.store.order(bundle, part)?))
     }
 }

@@ -23,7 +23,7 @@ pub(crate) struct Set<'a> {
     /// The parts that have depth.
     middle: Range<usize>,
     /// For each model, the index of its pose plus one.
-    pose_numbers: [u16; MAX_MODELS],
+    pose_numbers: &'a [u16; MAX_MODELS],
     unmoved: Placement,
 }
 
@@ -58,8 +58,12 @@ struct Current {
 }
 
 impl<'a> Set<'a> {
-    pub(crate) fn new(asset: &'a [u8], shot: &'a Shot<'a>) -> Result<Self, Error> {
-        let mut pose_numbers = [0; MAX_MODELS];
+    /// The zeros of `pose_numbers` are lent, or they would be copied with it.
+    pub(crate) fn new(
+        asset: &'a [u8],
+        shot: &'a Shot<'a>,
+        pose_numbers: &'a mut [u16; MAX_MODELS],
+    ) -> Result<Self, Error> {
         for (number, pose) in (1..).zip(&shot.picture.poses) {
             *pose_numbers
                 .get_mut(usize::from(pose.model))
@@ -127,7 +131,7 @@ impl<'a> Set<'a> {
         part: &Part,
         action: impl FnOnce(&Seen) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let number = *item(&self.pose_numbers, part.model)?;
+        let number = *item(self.pose_numbers, part.model)?;
         let pose = (number.checked_sub(1)).map(|it| &self.shot.picture.poses[usize::from(it)]);
         let tint = pose.map_or(PLAIN, |it| it.tint);
         let placement = match pose.and_then(|it| it.movement.as_ref()) {
@@ -210,7 +214,7 @@ impl<'a> Set<'a> {
     }
 
     fn send(&self, commands: Run, list: &mut List) -> Result<(), Error> {
-        list.asset_commands(commands.of(self.scenery.commands)?, self.asset)
+        list.material(commands.of(self.scenery.commands)?)
     }
 
     /// How far the texture of `part` has slid, in quarters of a texel.

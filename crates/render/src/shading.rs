@@ -1,6 +1,7 @@
 //! Light and fog in the microcode's numbers.
 
 use diorama_engine::draw::{Colour, Fog, Light, Tint};
+use diorama_engine::maths::greater;
 use diorama_formats::microcode::{FOG_STEPS, FULL_LIGHT, Shading};
 use diorama_formats::rdp::{self, op};
 use glam::Vec3;
@@ -41,7 +42,7 @@ impl From<Look> for Shading {
             shading.vertex_alpha = FULL_LIGHT.into();
         } else if let Some(fog) = look.fog {
             let steps_per_unit = f32::from(FOG_STEPS) / NEAR;
-            let steps = ((fog.end - fog.start) * steps_per_unit).max(1.0);
+            let steps = greater((fog.end - fog.start) * steps_per_unit, 1.0);
             let density = (f32::from(u8::MAX) * 65536.0 / steps) as u32;
             shading.fog_start = ((fog.start * steps_per_unit) as i16).into();
             shading.fog_density = [density >> 16, density].map(|half| (half as u16).into());

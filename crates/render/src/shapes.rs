@@ -12,9 +12,10 @@ use zerocopy::transmute;
 use crate::cube::WorldCube;
 use crate::order::{Kind, Order};
 use crate::shading::veil;
-use crate::{Error, List, Look, Shot};
+use crate::{Error, List, Look, Shot, with_alpha};
 
 /// Draws the solid shapes that are in view, and puts the others in `order`.
+#[inline(never)]
 pub(crate) fn draw_solid(shot: &Shot, order: &mut Order, list: &mut List) -> Result<(), Error> {
     let shapes = &shot.picture.shapes;
     shapes.blot.map_or(Ok(()), Err)?;
@@ -23,6 +24,7 @@ pub(crate) fn draw_solid(shot: &Shot, order: &mut Order, list: &mut List) -> Res
     for (index, shape) in shapes.items.iter().enumerate() {
         let radius = match shape.form {
             Form::Card { sides: [a, b], .. } => (a.abs() + b.abs()).element_sum() / 2.0,
+            Form::Prism { prism, .. } => prism.size.abs().element_sum() / 2.0,
             Form::Mesh { radius, .. } => radius,
         };
         match shot.cube.shows(shape.centre, radius) {
@@ -56,9 +58,20 @@ fn draw_prepared(shot: &Shot, shape: &Shape, list: &mut List) -> Result<(), Erro
             sides,
             texels,
             colour,
+        } => draw_card(shape.centre, sides, texels, colour, package, list),
+        &Form::Prism {
+            prism,
+            lefts,
+            frame: [width, height],
         } => {
-            let card = transmute!(card(shape.centre, sides, texels, colour));
-            list.run::<5>(Op::Card, [Ok((package, card))])
+            let mut drawn = Ok(());
+            prism.facets(shape.centre, shot.view.eye, |it| {
+                let (sides, left) = ([it.across, -it.up], lefts[usize::from(it.frame)]);
+                let texels = [[left, 0], [left + width, height]];
+                let colour = with_alpha([it.light; 3], u8::MAX);
+                drawn = drawn.and(draw_card(it.centre, sides, texels, colour, package, list));
+            });
+            drawn
         }
         Form::Mesh {
             vertices,
@@ -105,7 +118,15 @@ fn prepare(shot: &Shot, shape: &Shape, list: &mut List) -> Result<(), Error> {
     shot.cube.enter(list)
 }
 
-fn card(centre: Vec3, sides: [Vec3; 2], [from, to]: [[u8; 2]; 2], colour: [u8; 4]) -> Card {
+#[inline(never)]
+fn draw_card(
+    centre: Vec3,
+    sides: [Vec3; 2],
+    [from, to]: [[u8; 2]; 2],
+    colour: [u8; 4],
+    package: u32,
+    list: &mut List,
+) -> Result<(), Error> {
     let corner = centre - (sides[0] + sides[1]) / 2.0;
     let first = WorldCube::point(corner);
     // Rounding the corners, and not the sides, leaves no crack between the pieces of an image.
@@ -117,11 +138,12 @@ fn card(centre: Vec3, sides: [Vec3; 2], [from, to]: [[u8; 2]; 2], colour: [u8; 4
     let [[s, t], [to_s, to_t]] = [from, to]
         .map(|edges| edges.map(|edge| i16::from(edge) * STEPS_PER_TEXEL - STEPS_PER_TEXEL / 2));
     let [red, green, blue, alpha] = colour;
-    Card {
+    let card = Card {
         corner: [first[0], first[1], first[2], 0].map(Into::into),
         across,
         down,
         texture: [s, t, to_s - s, to_t - t].map(Into::into),
         colour: [red, green, blue, alpha, 0, 0, 0, 0],
-    }
+    };
+    list.run::<5>(Op::Card, [Ok((package, transmute!(card)))])
 }

@@ -43,7 +43,7 @@ fn time_parts(directory: &Directory) -> Result<(), Damaged> {
         cpu::empty_caches();
         let began = cpu::count();
         let file = reader.find(record)?;
-        reader.unpack(file, &mut memory[..room])?;
+        reader.unpack(&mut [(file, &mut memory[..room])])?;
         publish(cpu::count().wrapping_sub(began), &memory[..file.len()]);
         assert_eq!(memory[room..][..LINE], [UNTOUCHED; LINE]);
     }
@@ -93,10 +93,10 @@ fn maps_leave_each_other_whole(directory: &Directory, loader: &mut Loader) -> Re
     for (map, sum) in tour.map(|map| (Map(map), sums[usize::from(map)])) {
         assets.prefetch(map, loader);
         loader.finish()?;
-        assert!(current.is_none_or(|sum| checksum(assets.parts().1) == sum));
+        assert!(current.is_none_or(|sum| checksum(assets.scenery()) == sum));
         assets.load(map, loader);
         loader.finish()?;
-        assert_eq!(checksum(assets.parts().1), sum);
+        assert_eq!(checksum(assets.scenery()), sum);
         current = Some(sum);
     }
     Ok(())

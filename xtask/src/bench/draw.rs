@@ -88,9 +88,7 @@ impl Piece {
                     _ => 0,
                 },
             };
-            // A cluster lies elsewhere.
-            let payload = usize::from(!is(Op::Cluster)) * usize::from(command.size);
-            list = rest.get(payload..).unwrap_or_default();
+            list = rest.get(command.payload_bytes()..).unwrap_or_default();
         }
         count
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use diorama_engine::Tables;
 use diorama_formats::overlay::{Kind, PAGE, POOL_PAGES};
-use diorama_formats::rom::{Directory, ENGINE_MEMORY, PART_MEMORY, SOUND_MEMORY};
+use diorama_formats::rom::{Directory, ENGINE_MEMORY, SOUND_MEMORY};
 
 use super::build::Linked;
 use super::cast::Casts;
@@ -121,7 +121,7 @@ impl<'a> Ram<'a> {
             heap: [
                 ("engine", ENGINE_MEMORY + tables.extra_memory()),
                 ("map assets", directory.map_memory()),
-                ("cache of parts", PART_MEMORY),
+                ("cache of parts", tables.cache_memory()),
                 ("sound", SOUND_MEMORY),
                 ("directory", Directory::length(&payload.bytes)?),
             ],

@@ -100,10 +100,16 @@ impl Room {
         list: &mut List,
     ) -> Result<(), Error> {
         let (texels, size) = (&self.texels, [Self::TEXELS; 2]);
-        let load = tmem::load(0, texels.len(), Format::Intensity8, size, [Wrap::Repeat; 2]);
+        let address = list.locate(texels);
+        let load = tmem::load(
+            address,
+            texels.len(),
+            Format::Intensity8,
+            size,
+            [Wrap::Repeat; 2],
+        );
         clear(TARGET, [0; 3], list)?;
-        list.rdp(setup.iter().copied().chain(tmem::SYNCS))?;
-        list.asset_commands(&load.map(Into::into), texels)?;
+        list.rdp(setup.iter().copied().chain(tmem::SYNCS).chain(load))?;
         let space = ClipSpace::new(view).after(&Affine3A::from_scale(Vec3::splat(SIDE)));
         list.transform(&space.transform(Vec3::ZERO)?)?;
         let two_sided = true;

@@ -74,8 +74,20 @@ fn gaps(triangle: &Triangle, point: Vec2, low: f32, high: f32, reach: f32) -> Op
         return None;
     }
     if normal.y == 0.0 {
-        return upright_gaps([a, b, c], normal.xz(), point, [low, high], reach);
+        upright_gaps([a, b, c], normal.xz(), point, [low, high], reach)
+    } else {
+        sloping_gaps(triangle, point, [low, high], reach)
     }
+}
+
+#[inline(never)]
+fn sloping_gaps(
+    triangle: &Triangle,
+    point: Vec2,
+    [low, high]: [f32; 2],
+    reach: f32,
+) -> Option<[Gap; 2]> {
+    let ([a, b, c], normal) = (triangle.points(), triangle.normal.get());
     // A triangle that cuts the axis has no way out. It is let go, rather than made a cage.
     if triangle
         .height_at(point)

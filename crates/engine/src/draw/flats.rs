@@ -15,6 +15,9 @@ use super::Kept;
 /// Most flats in one picture.
 pub const MAX_FLATS: usize = 1024;
 
+/// The least area, in steps, for which a [`Flat::Solid`] saves more than it costs.
+const LEAST_SOLID: i32 = 40 * 40 * (STEPS_PER_PIXEL as i32).pow(2);
+
 /// Red, green, blue and alpha, which multiply those of an image.
 pub type Tint = [u8; 4];
 
@@ -80,6 +83,8 @@ pub enum Flat {
     Fill(Area, Tint),
     /// Limits what follows to whole pixels.
     Clip(Area),
+    /// Whether the pieces that follow hide what is under them, which takes the RDP half the time.
+    Solid(bool),
     /// Turns the pieces that follow.
     Turn {
         /// The point that stays, as in an [`Area`].
@@ -202,6 +207,8 @@ impl Flats {
             [0, edge, size - edge, size].map(|along| start.wrapping_add(along))
         });
         let [s, t] = texels;
+        let is_large = i32::from(x[2] - x[1]) * i32::from(y[2] - y[1]) >= LEAST_SOLID;
+        let has_solid_middle = image.has_solid_middle && tint[3] == u8::MAX && is_large;
         for row in (0..3).filter(|&row| y[row] < y[row + 1]) {
             for column in (0..3).filter(|&column| x[column] < x[column + 1]) {
                 let area = Area {
@@ -209,7 +216,14 @@ impl Flats {
                     size: [x[column + 1] - x[column], y[row + 1] - y[row]],
                 };
                 let corners = [[s[column], t[row]], [s[column + 1], t[row + 1]]];
+                let is_solid = has_solid_middle && [row, column] == [1; 2];
+                if is_solid {
+                    self.push(Flat::Solid(true));
+                }
                 self.crop(image, corners, area, tint);
+                if is_solid {
+                    self.push(Flat::Solid(false));
+                }
             }
         }
     }

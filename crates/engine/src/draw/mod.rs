@@ -4,6 +4,7 @@ mod cover;
 pub mod effects;
 mod flats;
 mod kept;
+mod prism;
 mod project;
 mod shapes;
 mod sprite;
@@ -16,6 +17,7 @@ pub use flats::{Area, Flat, Flats, MAX_FLATS, PLAIN, Tint};
 use glam::{Affine3A, Vec3};
 use heapless::{String, Vec};
 pub(crate) use kept::Kept;
+pub use prism::{Facet, Prism};
 pub use project::Projection;
 pub use shapes::{Blot, Form, MAX_MESH_ITEMS, MAX_SHAPES, MeshVertex, Shape, Shapes};
 pub use sprite::{Bend, FLIP_TICKS, MAX_SPRITES, SLOPE_STEPS, Shadow, Sprite};
@@ -30,7 +32,7 @@ pub type Colour = [u8; 3];
 pub const SKY: Colour = [0x8E, 0xC8, 0xF0];
 
 /// One picture.
-// One instruction reaches only the first 32 KiB, so what has most items comes first.
+// One instruction reaches only the first 32 KiB, so what has most items comes first, or is boxed.
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub struct DrawList {
@@ -55,7 +57,7 @@ pub struct DrawList {
     /// What is behind the scene.
     pub backdrop: Backdrop,
     /// What a maker's own code has drawn in it.
-    pub shapes: Shapes,
+    pub shapes: alloc::boxed::Box<Shapes>,
     /// The fade or wipe of a script, which lies under the flats.
     pub curtain: Cover,
     /// That between maps and battles, which lies over them.

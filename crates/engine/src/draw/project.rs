@@ -4,6 +4,7 @@ use diorama_formats::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use glam::{Vec2, Vec3};
 
 use super::View;
+use crate::maths::Measure;
 
 /// A [`View`], made ready to project many points.
 #[derive(Clone, Copy, Debug)]
@@ -28,8 +29,8 @@ impl View {
     }
 
     fn axes(&self) -> [Vec3; 3] {
-        let forward = (self.target - self.eye).normalize_or(Vec3::NEG_Z);
-        let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        let forward = (self.target - self.eye).unit().unwrap_or(Vec3::NEG_Z);
+        let right = forward.cross(Vec3::Y).unit().unwrap_or(Vec3::X);
         [right, right.cross(forward), forward]
     }
 

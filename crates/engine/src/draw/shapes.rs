@@ -7,7 +7,7 @@ use diorama_formats::store::Bundle;
 use glam::Vec3;
 use heapless::Vec;
 
-use super::Tint;
+use super::{Prism, Tint};
 
 /// Most cards and meshes in one picture.
 pub const MAX_SHAPES: usize = 192;
@@ -35,8 +35,9 @@ pub enum Blot {
     NoImage(u16),
 }
 
-/// A card or a mesh.
+/// A card, a prism or a mesh.
 #[derive(Clone, Debug)]
+#[repr(align(8))]
 pub struct Shape {
     /// Where it is.
     pub centre: Vec3,
@@ -59,6 +60,15 @@ pub enum Form {
         texels: [[u8; 2]; 2],
         /// What multiplies them.
         colour: Tint,
+    },
+    /// The cards of a solid block.
+    Prism {
+        /// Where they are.
+        prism: Prism,
+        /// The left edge of the texels of each [frame](super::Facet::frame).
+        lefts: [u8; 3],
+        /// The width and the height of a frame.
+        frame: [u8; 2],
     },
     /// Triangles.
     Mesh {

@@ -16,6 +16,8 @@ use crate::{battle, cast, effects, errands, npcs, scene};
 /// From black to the tick that needs the next map or battle. Nothing is seen meanwhile, so the clock
 /// may as well wait for what is late.
 pub(super) const LOAD_TICKS: u32 = 1;
+/// So many ticks of a map's set-up need not wait for the clock. More are a pause that its maker wants.
+const HURRIED_TICKS: u32 = 8;
 /// How long a main script may run.
 pub(crate) const SET_UP_SECONDS: u32 = 5;
 
@@ -52,6 +54,11 @@ pub enum Phase {
 }
 
 impl Engine {
+    /// Whether the next tick had best come at once, as the player is looking at a covered screen.
+    pub fn is_in_a_hurry(&self) -> bool {
+        matches!(self.phase, Phase::SetUp { ticks, .. } if ticks < HURRIED_TICKS)
+    }
+
     pub(super) fn advance(&mut self, loaded: &Loaded) -> Result<(), Mistake> {
         let residence = &mut self.battle.world.residence;
         residence.begin_tick(&mut self.overlays, loaded.header)?;

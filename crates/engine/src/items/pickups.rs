@@ -282,14 +282,18 @@ impl World {
     }
 
     pub(crate) fn draw_pickups(&self, canvas: &mut Canvas) {
+        if self.pickups.all.iter().next().is_none() {
+            return;
+        }
         let (right, up) = canvas.view().sides();
-        let size = Vec2::splat(BODY.height);
+        let (size, could_show) = (Vec2::splat(BODY.height), canvas.sight());
         for (_, lying) in self.pickups.all.iter() {
             let blinks = lying.is_fleeting && lying.age > LIFE.1 && lying.age % 8 < 3;
             let centre = lying.feet.blend(canvas.blend()) + Vec3::Y * (size.y / 2.0);
             if let Ok(icon) = self.game.icon(lying.item)
                 && !(blinks || self.rooms.veils(lying.feet.now))
-                && canvas.could_show(centre, size.x, 1)
+                && could_show(centre, size.x)
+                && canvas.has_room_for(1)
             {
                 let frame = if lying.item == Item::COIN {
                     (self.seconds() * 10.0) as i32 as u16

@@ -26,11 +26,11 @@ const RARE: Effects = Effects::NOISE_OUTLINE
     .union(Effects::SIZE_WAVE);
 
 /// From -127 to 127, in a period of 32.
-pub fn sine(phase: u32) -> i16 {
+pub const fn sine(phase: u32) -> i16 {
     const HALF: [i8; 16] = [
         0, 25, 49, 71, 90, 106, 117, 125, 127, 125, 117, 106, 90, 71, 49, 25,
     ];
-    let value = i16::from(HALF[phase as usize % 16]);
+    let value = HALF[phase as usize % 16] as i16;
     if phase & 16 == 0 { value } else { -value }
 }
 
@@ -74,7 +74,7 @@ pub fn draw(printer: &Printer, origin: I16Vec2, game: &Game, flats: &mut Flats) 
     };
     let baselines = scroll - slack + 1..=scroll + layout.size.1 + 2 * slack;
     let ink = if shape.is_dark { LIGHT_INK } else { DARK_INK };
-    let rainbow: [Tint; 16] = core::array::from_fn(|hue| rainbow(hue as u32 * 2, shape.is_dark));
+    let rainbow = &RAINBOWS[usize::from(shape.is_dark)];
     let marks = layout.marks.get(first..end).unwrap_or_default();
     for run in marks.chunk_by(|a, b| a.look == b.look) {
         let look = layout.look(&run[0]);
@@ -121,12 +121,18 @@ pub fn draw(printer: &Printer, origin: I16Vec2, game: &Game, flats: &mut Flats) 
     }
 }
 
-fn rainbow(phase: u32, is_light: bool) -> Tint {
-    let channel = |offset| match sine(phase + offset) {
-        level if is_light => (185 + level * 70 / 127) as u8,
-        level => (100 + level * 120 / 127).max(0) as u8,
-    };
-    [channel(0), channel(11), channel(21), u8::MAX]
+static RAINBOWS: [[Tint; 16]; 2] = [rainbow(100, 120), rainbow(185, 70)];
+
+/// Each channel is a wave about `middle`, a third of a turn after the last.
+const fn rainbow(middle: i16, swing: i16) -> [Tint; 16] {
+    let (mut hues, mut index) = ([[u8::MAX; 4]; 16], 0);
+    while index < 3 * hues.len() {
+        let (hue, channel) = (index / 3, index % 3);
+        let level = middle + sine(2 * hue as u32 + [0, 11, 21][channel]) * swing / 127;
+        hues[hue][channel] = if level < 0 { 0 } else { level as u8 };
+        index += 1;
+    }
+    hues
 }
 
 /// Sixteen bits that differ for each mark and moment.

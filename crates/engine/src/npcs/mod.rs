@@ -372,16 +372,14 @@ impl World {
         let mut index = 0;
         while let Some(npc) = self.npcs.all.get_mut(index) {
             let Ok(puppet) = self.scene.figures.bodied(npc.figure) else {
-                self.npcs.orphans.extend(self.npcs.all.remove(index).idle);
-                self.npcs.handles.remove(index);
+                self.forget_npc(index);
                 continue;
             };
             let is_free = frozen == 0 && npc.has_ai && !npc.is_engaged && npc.steer.is_none();
             if is_free && npc.carry_on() {
                 puppet.step_to(npc.walker.feet);
             } else if let Some(deed) = self.move_npc(index, frozen) {
-                let done = self.do_deed(index, deed);
-                self.report_refusal(done);
+                self.do_deed(index, deed);
             }
             let apart = self.npcs.all[index].walker.toward(player).abs();
             if apart.x < range && apart.y < range {
@@ -452,7 +450,21 @@ impl World {
         deed
     }
 
-    fn do_deed(&mut self, index: usize, deed: Deed) -> Result<(), Refusal> {
+    #[cold]
+    #[inline(never)]
+    fn forget_npc(&mut self, index: usize) {
+        self.npcs.orphans.extend(self.npcs.all.remove(index).idle);
+        self.npcs.handles.remove(index);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn do_deed(&mut self, index: usize, deed: Deed) {
+        let done = self.try_deed(index, deed);
+        self.report_refusal(done);
+    }
+
+    fn try_deed(&mut self, index: usize, deed: Deed) -> Result<(), Refusal> {
         let (npc, emotes) = (&self.npcs.all[index], self.game.emotes);
         let (figure, feet) = (npc.figure, npc.walker.feet);
         match deed {

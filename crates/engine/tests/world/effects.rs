@@ -24,6 +24,7 @@ const STRIP: Bitmap = Bitmap {
     cell: [32, 8],
     lightness: 0,
     is_solid: false,
+    has_solid_middle: false,
 };
 static PICTURED: Game = Game {
     images: &[

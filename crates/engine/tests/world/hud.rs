@@ -19,6 +19,7 @@ const IMAGES: [Bitmap; 32] = {
         cell: [16; 2],
         lightness: 0,
         is_solid: false,
+        has_solid_middle: false,
     }; _];
     let mut index = 0;
     while index < images.len() {

@@ -60,6 +60,7 @@ const PICTURE: diorama::draw::Bitmap = diorama::draw::Bitmap {
     cell: [16; 2],
     lightness: 0,
     is_solid: false,
+    has_solid_middle: false,
 };
 
 items! {

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use diorama_formats::Table;
 use diorama_formats::layout::float;
 use diorama_formats::mesh::{CUBE_STEPS, STEPS_PER_TEXEL, Vertex};
 use diorama_formats::models::NONE;
 use diorama_formats::rdp::{self, Source, mode, op};
-use diorama_formats::scenery::{self, Header, Material, Part};
+use diorama_formats::scenery::{self, Header, Material, PALETTE_ADDRESS, Part, TEXTURE_ADDRESS};
 use diorama_formats::tmem;
 use glam::Vec3;
+use zerocopy::IntoBytes;
 use zerocopy::big_endian::U64;
 
 use super::cluster::{self, Cluster, Loose, Rules, Triangle};
@@ -88,6 +90,7 @@ pub fn write(surfaces: &[Surface], report: &mut Report) -> Result<(Vec<u8>, Vec<
             wraps: surface.wraps(),
         });
     }
+    let commands = write_commands(commands, &materials, &mut writer);
     let (mut parts, mut clusters) = (Vec::new(), Vec::new());
     let runs = pieces.chunk_by(|a, b| a.0 == b.0);
     for run in runs.clone() {
@@ -127,9 +130,30 @@ pub fn write(surfaces: &[Surface], report: &mut Report) -> Result<(Vec<u8>, Vec<
         parts: writer.table(&parts),
         clusters: writer.table(&clusters),
         materials: writer.table(&materials),
-        commands: writer.table(&commands),
+        commands,
     };
     Ok((writer.finish(&header), cuts))
+}
+
+/// Makes each address count from its material's first command, and no longer from the asset.
+fn write_commands(
+    mut commands: Vec<U64>,
+    materials: &[Material],
+    writer: &mut Writer<Header>,
+) -> Table<U64> {
+    for run in materials.iter().map(|it| it.commands) {
+        let first = usize::from(run.first);
+        let start = (writer.end() + first * size_of::<U64>()) as u32;
+        let bytes = commands[first..][..run.count.into()].as_mut_bytes();
+        for place in [TEXTURE_ADDRESS, PALETTE_ADDRESS] {
+            if let Some(address) = bytes.get_mut(place..).and_then(|it| it.first_chunk_mut()) {
+                *address = u32::from_be_bytes(*address)
+                    .wrapping_sub(start)
+                    .to_be_bytes();
+            }
+        }
+    }
+    writer.table(&commands)
 }
 
 /// Its [commands](Material::commands), and [those that veil it](Material::veiled).
@@ -153,11 +177,11 @@ fn material_commands(
     let mut loads = Vec::new();
     if let Some(texture) = texture {
         loads.extend(tmem::SYNCS);
+        loads.extend(texture.texels.load(writer, texture.wrap));
         if let Some(palette) = &texture.palette {
             modes |= mode::PALETTE;
             loads.extend(load_palette(palette, writer));
         }
-        loads.extend(texture.texels.load(writer, texture.wrap));
     }
     let colour = texture.map_or(Source::Shade, |_| Source::ShadedTexel);
     let depth = mode::TEST_DEPTH | mode::WRITE_DEPTH;

@@ -208,17 +208,24 @@ pub fn draw(asset: &[u8]) -> Vec<Drawn> {
             .materials
             .is_sorted_by_key(|material| material.translucent)
     );
-    validate(
-        scenery
-            .materials
-            .iter()
-            .map(|material| material.commands.of(scenery.commands).unwrap()),
-    );
+    // As the microcode passes them on, if the asset is at address zero.
+    let sent = |material: &Material| {
+        let commands = material.commands.of(scenery.commands).unwrap();
+        let start = (commands.as_ptr().addr() - asset.as_ptr().addr()) as u32;
+        Vec::from_iter(commands.iter().map(|word| match word.get() {
+            it if rdp::opcode(it) == op::SET_TEXTURE_IMAGE => {
+                U64::new(it >> 32 << 32 | u64::from(start.wrapping_add(it as u32)))
+            }
+            _ => *word,
+        }))
+    };
+    let states = Vec::from_iter(scenery.materials.iter().map(sent));
+    validate(states.iter().map(Vec::as_slice));
     let mut drawn = Vec::new();
     for part in scenery.parts {
         let material = scenery.materials[usize::from(part.material.get())];
         let mut rdp = Rdp::new();
-        rdp.run(asset, material.commands.of(scenery.commands).unwrap());
+        rdp.run(asset, &sent(&material));
         let rdp = Rc::new(rdp);
         for (number, cluster) in part
             .clusters

@@ -39,14 +39,18 @@ pub fn far_to_near(sprites: &[Sprite], right: Vec3, ranks: &mut Vec<Rank, MAX_SP
     for (index, sprite) in sprites.iter().enumerate() {
         let plane = round(right.perp_dot(sprite.position.xz()));
         let rank = Rank(i32::from(plane) << u8::BITS | i32::from(!(index as u8)));
-        // At this length, the library's sort spends more on fetching its code than this takes.
         ranks.extend([rank]);
-        let mut at = ranks.len() - 1;
-        while let Some(&nearer) = ranks.get(at.wrapping_sub(1)).filter(|&&it| it > rank) {
-            ranks[at] = nearer;
-            at -= 1;
+    }
+    // Shell's sort. At this length, the library's spends more on fetching its code than this takes.
+    for gap in [8, 1] {
+        for mut at in gap..ranks.len() {
+            let rank = ranks[at];
+            while let Some(&nearer) = ranks.get(at.wrapping_sub(gap)).filter(|&&it| it > rank) {
+                ranks[at] = nearer;
+                at -= gap;
+            }
+            ranks[at] = rank;
         }
-        ranks[at] = rank;
     }
 }
 

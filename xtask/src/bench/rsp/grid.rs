@@ -195,13 +195,13 @@ fn set_up(view: &View, texels: &[u8], list: &mut List) -> Result<(), Error> {
         rdp::combiner(Source::ShadedTexel, Source::One),
     ])?;
     let load = tmem::load(
-        0,
+        list.locate(texels),
         texels.len(),
         Format::Intensity8,
         [TEXTURE_SIDE; 2],
         [Wrap::Repeat; 2],
     );
-    list.asset_commands(&load.map(Into::into), texels)?;
+    list.rdp(load)?;
     let space = ClipSpace::new(view).after(&Affine3A::from_scale(Vec3::splat(200.0)));
     list.transform(&space.transform(view.light.direction)?)?;
     list.shading(

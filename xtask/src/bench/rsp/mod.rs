@@ -7,7 +7,7 @@ use std::ops::{Div, Sub};
 use std::path::Path;
 
 use anyhow::Result;
-use diorama_formats::microcode::{Command, Op};
+use diorama_formats::microcode::Command;
 use diorama_formats::rdp::{self, op};
 use diorama_render::{Error, List};
 use zerocopy::{FromBytes, IntoBytes};
@@ -117,7 +117,7 @@ fn extra_costs<T>(
     Ok((0..cases.len()).map(extra).collect())
 }
 
-/// The size of a list and of its clusters.
+/// The size of a list and of its clusters and materials.
 fn bytes_read(write: impl Fn(&mut List) -> Result<(), Error>) -> Result<usize> {
     let mut words = vec![0; LIST_WORDS];
     let mut list = List::new(&mut words, &|_| 0);
@@ -125,12 +125,8 @@ fn bytes_read(write: impl Fn(&mut List) -> Result<(), Error>) -> Result<usize> {
     let mut bytes = list.finish()?;
     let mut rest = &words.as_bytes()[..bytes];
     while let Ok((command, after)) = Command::read_from_prefix(rest) {
-        rest = after;
-        if command.op == Op::Cluster as u8 {
-            bytes += command.cluster_bytes();
-        } else {
-            rest = &rest[command.size.get().into()..];
-        }
+        bytes += command.fetched_bytes().unwrap_or(0);
+        rest = &after[command.payload_bytes()..];
     }
     Ok(bytes)
 }
