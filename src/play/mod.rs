@@ -155,7 +155,7 @@ impl Session<'_> {
             self.publish_picture();
         } else if step.timed {
             self.time();
-        } else if self.engine.is_in_a_hurry() && self.list.view.is_none() {
+        } else if is_games && self.engine.is_in_a_hurry() && self.list.view.is_none() {
             // The last picture was covered, as this one would be.
             self.due = self.due.min(clock::ticks());
         } else if step.draw && self.has_map {
