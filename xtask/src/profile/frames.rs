@@ -67,7 +67,7 @@ impl Frame {
         let ([tick, draw, render], list) = (self.steps(), self.times.list_bytes);
         match (figure, self.rdp) {
             (Figure::Cpu, _) => format!(
-                "tick {tick:.1}, draw {draw:.1}, render {render:.1}, with {} parts read",
+                "tick {tick:.1}, draw {draw:.1}, render {render:.1}; parts read: {}",
                 self.parts_read()
             ),
             (_, None) => format!("{list} bytes of list"),

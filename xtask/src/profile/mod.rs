@@ -6,6 +6,7 @@ mod functions;
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::num::NonZero;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -126,14 +127,20 @@ impl<'a> Profiler<'a> {
     pub fn frames<'b>(&self, ticks: &'b [u32], modelled: usize) -> Result<Frames> {
         const LEAST_SHARE: usize = 3000;
         let cores = std::thread::available_parallelism()?.get();
-        let shares = ticks.chunks(ticks.len().div_ceil(cores).max(LEAST_SHARE));
+        // The same ticks are modelled, however many cores there are.
+        let share = ticks.len().div_ceil(cores).max(LEAST_SHARE);
+        let shares = ticks.chunks(share.next_multiple_of(modelled));
         let played = std::thread::scope(|threads| {
             let play = |share: &'b [u32]| {
                 let modelled = Vec::from_iter(share.iter().copied().step_by(modelled));
                 threads.spawn(move || self.play(share, modelled, false))
             };
             let running = Vec::from_iter(shares.map(play));
-            Vec::from_iter(running.into_iter().flat_map(|it| it.join()))
+            Vec::from_iter(
+                running
+                    .into_iter()
+                    .map(|it| it.join().unwrap_or_else(|it| resume_unwind(it))),
+            )
         });
         let times = played.into_iter().map(|share| Ok(share?.0));
         self.counted(ticks, times.collect::<Result<Vec<_>>>()?.concat())
@@ -191,6 +198,8 @@ impl<'a> Profiler<'a> {
         let (drawn, plan) = self.plan(ticks, modelled, samples);
         let launch = Launch::new(self.rom(), self.rom().with_extension("elf"));
         let outcome = Session::start(Launch { plan, ..launch })?.finish()?;
+        let (timed, wanted) = (outcome.times.len(), drawn.len());
+        ensure!(timed == wanted, "the game timed {timed} ticks of {wanted}");
         Ok((
             Vec::from_iter(drawn.into_iter().zip(outcome.times)),
             outcome.samples,
