@@ -261,6 +261,31 @@ fn what_fills_a_blank_is_never_a_tag() {
 }
 
 #[test]
+fn a_label_follows_its_blanks_however_many_others_there_are() {
+    evt! {
+        script main() {
+            fill_number(PRICE, 12);
+            add_hud_text(THING, 50.0, 20.0);
+            thread {
+                wait(2.secs());
+                fill_number(PRICE, 345);
+                wait(1.secs());
+                for number in 100..200 { add_hud_number(number, 50.0, 50.0); }
+            }
+        }
+    }
+    let mut rig = game(main.code());
+    // Each is drawn over its shadow.
+    assert_eq!(rig.words(), "odd12odd12");
+    rig.until(REST, |rig| rig.words() == "odd345odd345");
+    rig.hold(REST, 70);
+    let numbers = String::from_iter((100..200).map(|it| format!("{it}{it}")));
+    for _ in 0..2 {
+        assert_eq!(rig.words(), format!("odd345odd345{numbers}"));
+    }
+}
+
+#[test]
 fn a_bubble_follows_its_speaker_who_talks_while_it_prints() {
     evt! {
         script main() {
